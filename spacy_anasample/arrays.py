@@ -1,0 +1,70 @@
+"""Array types, and operations on runs of rows that belong together."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from thinc.api import NumpyOps
+
+Array = NDArray[Any]
+_OPS = NumpyOps()
+
+
+def product(left: Array, right: Array) -> Array:
+    """A matrix product on one core, as spaCy does it. NumPy's idle threads would burn CPU time."""
+    if not left.size or not right.size:
+        return np.zeros((len(left), right.shape[1]), dtype=np.float32)
+    matrices: list[Any] = [np.ascontiguousarray(matrix, dtype=np.float32) for matrix in (left, right)]
+    return np.asarray(_OPS.gemm(*matrices))
+
+
+def run_starts(keys: Array) -> Array:
+    """The first row of each run of equal keys."""
+    return np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]])[: len(keys)])
+
+
+def spread(values: Array, starts: Array, total: int) -> Array:
+    """Repeat one value a run over the run's rows."""
+    return np.repeat(values, np.diff(starts, append=total), axis=0)
+
+
+def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
+    """All numbers in several ranges, as (number of the range, value)."""
+    sizes = np.maximum(ends - starts, 0)
+    owner = np.repeat(np.arange(len(sizes)), sizes)
+    return owner, np.arange(len(owner)) + (starts + sizes - np.cumsum(sizes))[owner]
+
+
+def count_after(flags: Array, starts: Array) -> Array:
+    """For each row, the flagged rows that follow it in its run."""
+    running = np.cumsum(flags)
+    totals = running[np.append(starts[1:], len(flags))[: len(starts)] - 1]
+    counts: Array = spread(totals, starts, len(flags)) - running
+    return counts
+
+
+def run_max(values: Array, starts: Array) -> Array:
+    """For each row, the largest value in its run."""
+    return spread(np.maximum.reduceat(values, starts), starts, len(values))
+
+
+def run_sum(values: Array, starts: Array) -> Array:
+    """For each row, the sum over its run."""
+    return spread(np.add.reduceat(values, starts), starts, len(values))
+
+
+def softmax_by_run(logits: Array, starts: Array) -> Array:
+    weights = np.exp(logits - run_max(logits, starts))
+    shares: Array = weights / run_sum(weights, starts)
+    return shares
+
+
+def sigmoid(logits: Array) -> Array:
+    shares: Array = 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
+    return shares
+
+
+def logit(shares: Array) -> Array:
+    clipped = np.clip(shares, 1e-5, 1 - 1e-5)
+    logits: Array = np.log(clipped / (1 - clipped))
+    return logits

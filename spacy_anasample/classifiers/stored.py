@@ -1,0 +1,81 @@
+"""A fitted classifier as plain arrays. Scoring with one imports no scikit-learn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Array, product
+from ..registry import lookup, register
+
+CHUNK_ROWS = 2048
+
+
+@dataclass(frozen=True)
+class Scorer:
+    form: str  # the name of the registered function that applies the arrays
+    arrays: dict[str, Array]
+
+    def logits(self, values: Array) -> Array:
+        """The log odds that each row is a positive pair."""
+        logits: Array = lookup("scorer", self.form)(values, **self.arrays) if len(values) else np.zeros(0)
+        return logits
+
+
+def one_hot(values: Array, levels: Sequence[int] | Array) -> Array:
+    """The numbers, followed by a column for each category."""
+    sizes = np.asarray(levels)
+    numeric, categorical = np.flatnonzero(sizes == 0), np.flatnonzero(sizes)
+    width = len(numeric) + int(sizes.sum())
+    expanded = np.zeros((len(values), width), dtype=np.float32)
+    expanded[:, : len(numeric)] = values[:, numeric]
+    firsts = len(numeric) + np.cumsum(sizes[categorical]) - sizes[categorical]
+    cells = values[:, categorical].astype(np.intp) + firsts + width * np.arange(len(values))[:, None]
+    expanded.ravel()[cells] = 1
+    return expanded
+
+
+def chunks(values: Array, rows: int = CHUNK_ROWS) -> list[Array]:
+    return [values[start : start + rows] for start in range(0, len(values), rows)]
+
+
+@register("scorer", "network")
+def network_logits(values: Array, levels: Array, hidden: Array, bias: Array, output: Array) -> Array:
+    layers = (np.maximum(product(one_hot(chunk, levels), hidden) + bias, 0) for chunk in chunks(values))
+    return np.concatenate([np.einsum("nh,h->n", layer, output) for layer in layers])
+
+
+@register("scorer", "trees")
+def tree_logits(
+    values: Array, levels: Array, roots: Array, feature: Array, cut: Array, children: Array, leaf: Array
+) -> Array:
+    """The sum over trees of a leaf's value. Leaves are their own children."""
+    sums = []
+    for chunk in chunks(values):
+        expanded = one_hot(chunk, levels)
+        rows = np.arange(len(chunk))[:, None]
+        nodes = np.tile(roots, (len(chunk), 1))
+        while True:
+            following = children[nodes, 1 * (expanded[rows, feature[nodes]] > cut[nodes])]
+            if (following == nodes).all():
+                break
+            nodes = following
+        sums.append(leaf[nodes].sum(axis=1))
+    return np.concatenate(sums)
+
+
+def merged(scorers: list[Scorer]) -> list[Scorer]:
+    """Networks whose outputs are averaged are one wider network, which is faster."""
+    if any(scorer.form != "network" for scorer in scorers):
+        return scorers
+    joined = {
+        name: np.concatenate([scorer.arrays[name] for scorer in scorers], axis=-1)
+        for name in ("hidden", "bias", "output")
+    }
+    joined["output"] /= len(scorers)
+    return [Scorer("network", {"levels": scorers[0].arrays["levels"], **joined})]
+
+
+def mean_logits(scorers: list[Scorer], values: Array) -> Array:
+    mean: Array = np.mean([scorer.logits(values) for scorer in scorers], axis=0)
+    return mean

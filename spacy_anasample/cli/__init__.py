@@ -1,0 +1,62 @@
+"""The `anasample` command."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from functools import wraps
+from importlib.metadata import version
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import AnasampleError
+from .convert import convert
+from .evaluate import evaluate
+from .resolve import resolve
+from .train import train
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def _with_short_errors(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def run(*args: Any, **kwargs: Any) -> None:
+        try:
+            command(*args, **kwargs)
+            sys.stdout.flush()
+        except BrokenPipeError:  # `| head`; Python would complain again as it flushes on exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise typer.Exit(141) from None
+        except (AnasampleError, OSError) as error:
+            names_file = isinstance(error, OSError) and error.filename
+            message = (
+                f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and names_file else error
+            )
+            typer.echo(f"Error: {' '.join(str(message).splitlines())}", err=True)
+            raise typer.Exit(1) from None
+
+    return run
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(version("spacy-anasample"))
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Resolve German pronouns, and train and evaluate the models that do it."""
+
+
+for _command in (resolve, convert, train, evaluate):
+    app.command()(_with_short_errors(_command))
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    app(prog_name="anasample")

@@ -1,0 +1,15 @@
+"""The errors that a user can mend."""
+
+from collections.abc import Iterable
+
+
+class AnasampleError(ValueError):
+    """Bad input or settings. The message names the cause and the remedy."""
+
+
+def unknown_choice(what: str, given: object, choices: Iterable[str]) -> AnasampleError:
+    return AnasampleError(f"Unknown {what} {given!r}. Choose from: {', '.join(choices)}.")
+
+
+def bad_file(path: object, problem: str, line: int | None = None) -> AnasampleError:
+    return AnasampleError(f"{path}{f', line {line}' if line else ''}: {problem}")

@@ -1,0 +1,114 @@
+"""What became of each labelled pronoun."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..config import PairSettings
+from ..decoding import Ranking, Resolution, Resolved
+from ..features.pairs import Pairs, filtered_pairs
+from ..grammar.clauses import Function
+from ..grammar.markables import Form, Markables
+from ..grammar.pronouns import ES, KINDS, Kind, is_polite
+from ..labels import GoldMention, Labels, Status
+
+INHERENT = "inherent reflexive"
+LOSSES = [
+    "not detected",
+    "antecedent not a markable",
+    "outside the window",
+    "removed by the filter",
+    "outranked",
+    "below the threshold",
+    "chain went wrong earlier",
+]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    doc: int
+    token: int
+    kind: str
+    nearest: GoldMention | None  # the nearest gold noun phrase; None where the pronoun does not refer
+    distance: int  # in sentences, to that noun phrase
+    link: Resolved | None
+    link_right: bool
+    entity_right: bool
+    loss: str | None
+
+
+def nearest_subject_ranking(markables: Markables, settings: PairSettings) -> Ranking:
+    """The baseline: the nearest subject before the pronoun that agrees with it. It leaves `es` alone."""
+    pairs = filtered_pairs(markables, PairSettings(kinds=settings.kinds), with_none=False)
+    is_subject = markables.function[pairs.candidate] == Function.SUBJECT
+    is_es = markables.is_es[pairs.anaphor] | markables.is_es[pairs.candidate]
+    pairs = pairs.select(is_subject & (pairs.candidate < pairs.anaphor) & ~is_es)
+    return Ranking(pairs, np.ones(len(pairs)))
+
+
+def _kind_name(markables: Markables, token: int, kind: int) -> str:
+    return "es" if markables.parse.lower[token] in ES else KINDS[kind]
+
+
+def outcomes(
+    labels: Labels, resolution: Resolution, kinds: list[str], window: Pairs, kept: Pairs
+) -> Iterator[Outcome]:
+    """Not scored: polite forms inside a chain, and chains with no noun phrase."""
+    m = labels.markables
+    links = {link.anaphor: link for link in resolution.links}
+    in_window, past_filter = (
+        set(p.anaphor[labels.corefer(p.anaphor, p.candidate)].tolist()) for p in (window, kept)
+    )
+
+    def is_right(row: int, other: int) -> bool:
+        return bool(labels.corefer(np.array(row), np.array(other)))
+
+    def loss(mention: GoldMention, chain: list[GoldMention], link: Resolved | None, link_right: bool) -> str:
+        tests = [
+            mention.row < 0 or m.kind[mention.row] == Kind.NONE or m.form[mention.row] == Form.OTHER_PERSON,
+            all(other.row < 0 for other in chain if other.is_noun_phrase),
+            mention.row not in in_window,
+            mention.row not in past_filter,
+            link is not None and not link_right,
+            link is None,
+            True,
+        ]
+        return LOSSES[tests.index(True)]
+
+    for chain in labels.chains:
+        nouns = [mention for mention in chain if mention.is_noun_phrase]
+        for mention in chain:
+            others = [noun for noun in nouns if noun is not mention]
+            if mention.kind == Kind.NONE or KINDS[mention.kind] not in kinds or not others:
+                continue
+            if is_polite(m.parse, mention.token) or (
+                mention.row >= 0 and labels.status[mention.row] != Status.REFERS
+            ):
+                continue
+            earlier = [noun for noun in others if noun.token < mention.token]
+            if not earlier and mention.kind >= Kind.NAME:
+                continue
+            nearest, link = earlier[-1] if earlier else others[0], links.get(mention.row)
+            link_right = link is not None and is_right(mention.row, link.closest)
+            entity_right = (
+                link is not None
+                and bool(m.is_noun_phrase[link.antecedent])
+                and is_right(mention.row, link.antecedent)
+            )
+            yield Outcome(
+                doc=int(m.parse.doc_of[mention.token]),
+                token=mention.token,
+                kind=_kind_name(m, mention.token, mention.kind),
+                nearest=nearest,
+                distance=int(m.parse.sentences[mention.token] - m.parse.sentences[nearest.token]),
+                link=link,
+                link_right=link_right,
+                entity_right=entity_right,
+                loss=None if entity_right else loss(mention, chain, link, link_right),
+            )
+    for row in np.flatnonzero(labels.status >= Status.NON_REFERRING).tolist():
+        if m.kind[row] != Kind.NONE and KINDS[m.kind[row]] in kinds:
+            token, inherent = int(m.head[row]), labels.status[row] == Status.INHERENT_REFLEXIVE
+            kind = INHERENT if inherent else _kind_name(m, token, m.kind[row])
+            yield Outcome(int(m.doc[row]), token, kind, None, 0, links.get(row), False, False, None)

@@ -1,0 +1,185 @@
+"""Run a model on gold Docs, and gather the figures that `anasample evaluate` shows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..arrays import Array
+from ..config import check_kinds
+from ..corpora import gold
+from ..decoding import Resolution, link
+from ..errors import AnasampleError
+from ..features.pairs import window_pairs
+from ..grammar.markables import Markables
+from ..grammar.parse import check_annotation
+from ..grammar.pronouns import KINDS
+from ..labels import Labels
+from ..model import Model
+from ..progress import track
+from .measures import figures
+from .outcomes import INHERENT, LOSSES, Outcome, nearest_subject_ranking, outcomes
+
+HEADLINE = ("personal", "es", "possessive")
+DISTANCES = ("following", "0", "1", "2", "3", "4+")
+PAPER_FILTER = {"removed": 0.54, "recall_ceiling": 0.9522}
+CONTEXT_TOKENS = 40
+
+
+def labels_from_raw_text(docs: Sequence[Doc], nlp: Language) -> Labels:
+    texts = [gold.raw_text(doc)[0] for doc in docs]
+    if max(map(len, texts), default=0) > nlp.max_length:
+        raise AnasampleError(
+            f"A document is longer than {nlp.max_length:,} characters. Use --gold-markables."
+        )
+    parsed = list(track(nlp.pipe(texts, batch_size=8), "Parsing", len(docs)))
+    for doc in parsed:
+        check_annotation(doc)
+    return Labels(Markables(parsed), docs)
+
+
+def labels_from_gold_markables(docs: Sequence[Doc]) -> Labels:
+    return Labels(Markables(docs, gold.MARKABLES), docs)
+
+
+class Evaluation:
+    def __init__(
+        self, model: Model, labels: Labels, *, threshold: float | None = None, kinds: list[str] | None = None
+    ) -> None:
+        self.model, self.labels, self.markables = model, labels, labels.markables
+        self.threshold = model.setup.decoder.threshold if threshold is None else threshold
+        self.kinds = kinds or model.setup.pairs.kinds
+        check_kinds(self.kinds, model.setup.pairs.kinds)
+        self.scored = model.score_pairs(self.markables)
+        self.resolution = link(model.score_entities(self.scored), self.threshold)
+        window = window_pairs(self.markables, model.setup.pairs)
+        wanted = np.isin(self.markables.kind[window.anaphor], [KINDS.index(kind) for kind in self.kinds])
+        self.window = window.select(wanted & ~window.is_none)
+
+    def _outcomes(self, resolution: Resolution) -> list[Outcome]:
+        found = outcomes(self.labels, resolution, self.kinds, self.window, self.scored.pairs)
+        return sorted(found, key=lambda outcome: outcome.token)
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        return self._outcomes(self.resolution)
+
+    def _by_doc(self, docs: Array, columns: Array) -> Array:
+        counts = np.zeros((len(self.markables.parse.docs), 3), dtype=np.int64)
+        np.add.at(counts, docs.astype(np.int64), columns.reshape(-1, 3).astype(np.int64))
+        return counts
+
+    def pronoun_figures(self, found: list[Outcome], kinds: Sequence[str] = HEADLINE) -> dict[str, Any]:
+        found = [outcome for outcome in found if outcome.kind in kinds]
+        docs = np.array([outcome.doc for outcome in found])
+        rows = np.array(
+            [(o.link_right, o.entity_right, bool(o.link), bool(o.nearest)) for o in found]
+        ).reshape(-1, 4)
+        return {
+            "entity": figures(self._by_doc(docs, rows[:, 1:])),
+            "link": figures(self._by_doc(docs, rows[:, [0, 2, 3]])),
+        }
+
+    def _keys(self, anaphor: Array, candidate: Array) -> Array:
+        keys: Array = anaphor * len(self.markables) + candidate
+        return keys
+
+    def _closest_links(self, resolution: Resolution) -> Array:
+        chosen = np.array([(found.anaphor, found.closest) for found in resolution.links]).reshape(-1, 2)
+        return np.isin(self._keys(self.window.anaphor, self.window.candidate), self._keys(*chosen.T))
+
+    def _pairs_called_positive(self) -> Array:
+        """A classifier decides each pair alone. A ranker's one positive is its link's closest markable."""
+        if self.model.setup.decoder.name == "entity":
+            return self._closest_links(self.resolution)
+        positive = self.scored.pairs.select(self.scored.scores > self.threshold)
+        window = self._keys(self.window.anaphor, self.window.candidate)
+        return np.isin(window, self._keys(positive.anaphor, positive.candidate))
+
+    def _pair_figures(self, predicted: Array, rows: Array | bool = True) -> dict[str, Any]:
+        positive, known = self.labels.of_pairs(self.window, "closest")
+        known &= rows
+        columns = np.column_stack([predicted & positive, predicted, positive])[known]
+        return figures(self._by_doc(self.markables.doc[self.window.anaphor[known]], columns))
+
+    def _filter_figures(self) -> dict[str, Any]:
+        positive, known = self.labels.of_pairs(self.window, self.model.setup.pairs.labels)
+        window, kept = self.window, self.scored.pairs
+        survives = np.isin(
+            self._keys(window.anaphor, window.candidate), self._keys(kept.anaphor, kept.candidate)
+        )
+        reachable = [len(np.unique(window.anaphor[positive & known & rows])) for rows in (survives, True)]
+        return {
+            "pairs": int(known.sum()),
+            "removed": round(float((known & ~survives).sum() / max(known.sum(), 1)), 4),
+            "recall_ceiling": round(reachable[0] / max(reachable[1], 1), 4),
+            "paper": PAPER_FILTER,
+        }
+
+    def report(self) -> dict[str, Any]:
+        m, found, predicted = self.markables, self.outcomes, self._pairs_called_positive()
+        baseline = link(nearest_subject_ranking(m, self.model.setup.pairs), 0.5)
+        pair_kinds = np.where(m.is_es, "es", np.array(KINDS)[m.kind])[self.window.anaphor]
+        pair_distances = np.where(
+            self.window.candidate > self.window.anaphor, -1, self.window.sentence_distance
+        )
+        kinds = [kind for kind in (*HEADLINE, *KINDS[2:]) if any(outcome.kind == kind for outcome in found)]
+        inherent = [outcome for outcome in found if outcome.kind == INHERENT]
+        losses = Counter(outcome.loss for outcome in found if outcome.kind in HEADLINE)
+
+        def at_distance(place: int) -> dict[str, Any]:
+            near = [o for o in found if o.nearest and _distance_class(o) == place]
+            rows = (np.minimum(pair_distances, 4) + 1 == place) & np.isin(pair_kinds, HEADLINE)
+            return self.pronoun_figures(near) | {"pairwise": self._pair_figures(predicted, rows)}
+
+        return {
+            "documents": len(m.parse.docs),
+            "threshold": self.threshold,
+            "model": self.pronoun_figures(found) | {"pairwise": self._pair_figures(predicted)},
+            "baseline": self.pronoun_figures(self._outcomes(baseline))
+            | {"pairwise": self._pair_figures(self._closest_links(baseline))},
+            "by_kind": {
+                kind: self.pronoun_figures(found, [kind])
+                | {"pairwise": self._pair_figures(predicted, pair_kinds == kind)}
+                for kind in kinds
+            },
+            "by_distance": {name: at_distance(place) for place, name in enumerate(DISTANCES)},
+            "inherent_reflexives": {"gold": len(inherent), "linked": sum(bool(o.link) for o in inherent)},
+            "lost": {loss: losses[loss] for loss in LOSSES},
+            "non_referring_linked": sum(bool(o.link) for o in found if not o.nearest and o.kind in HEADLINE),
+            "filter": self._filter_figures(),
+        }
+
+    def mistakes(self, gold_docs: Sequence[Doc]) -> list[dict[str, Any]]:
+        m, listed = self.markables, []
+        for outcome in self.outcomes:
+            if outcome.entity_right or outcome.kind == INHERENT or not (outcome.nearest or outcome.link):
+                continue
+            doc, token = m.parse.docs[outcome.doc], outcome.token - m.parse.offsets[outcome.doc]
+            expected = outcome.nearest and (
+                m.span(outcome.nearest.row).text
+                if outcome.nearest.row >= 0
+                else m.parse.words[outcome.nearest.token]
+            )
+            listed.append(
+                {
+                    "document": gold.about(gold_docs[outcome.doc]).get("id"),
+                    "kind": outcome.kind,
+                    "before": doc[max(token - CONTEXT_TOKENS, 0) : token].text_with_ws,
+                    "pronoun": doc[token].text,
+                    "after": doc[token].whitespace_ + doc[token + 1 : token + CONTEXT_TOKENS // 3].text,
+                    "found": outcome.link and m.span(outcome.link.antecedent).text,
+                    "expected": expected,
+                    "cause": outcome.loss or "does not refer",
+                }
+            )
+        return listed
+
+
+def _distance_class(outcome: Outcome) -> int:
+    follows = outcome.nearest is not None and outcome.nearest.token > outcome.token
+    return 0 if follows else min(outcome.distance, 4) + 1

@@ -1,0 +1,182 @@
+"""The default feature set: both markables, and how they stand to each other."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Array, run_max
+from ..errors import unknown_choice
+from ..grammar.clauses import MAX_CLIMB, Function
+from ..grammar.lexicon import lexicon
+from ..grammar.markables import Form, Markables
+from ..grammar.pronouns import Kind
+from ..registry import register
+from .mention import Mentions
+from .pairs import Pairs
+from .referring import anaphor_table
+from .table import FeatureTable
+
+GROUPS = ["form", "agreement", "syntax", "position", "discourse", "meaning", "referring"]
+_WORD_DISTANCES = [-8, -3, 0, 2, 3, 4, 6, 9, 13, 18, 25, 35, 50, 75]
+
+
+@register("features", "default")
+def default_features(pairs: Pairs, *, without: Sequence[str] = ()) -> FeatureTable:
+    for group in without:
+        if group not in GROUPS:
+            raise unknown_choice("group of features", group, GROUPS)
+    mentions = pairs.markables.shared(Mentions)
+    table, each = FeatureTable(), mentions.table()
+    table.number("none.none", pairs.is_none)
+    table.include(each, pairs.anaphor, "anaphor")
+    table.include(each, pairs.candidate, "candidate")
+    table.include(mentions.noun_table(), pairs.candidate, "candidate")
+    rows, which = np.unique(pairs.anaphor, return_inverse=True)
+    table.include(anaphor_table(mentions, rows), which, "anaphor")
+    for add_group in (_agreement, _position, _syntax, _discourse, _meaning):
+        add_group(table, pairs, mentions)
+    table.drop_groups(without)
+    return table
+
+
+def _agrees(pairs: Pairs) -> Array:
+    likely = pairs.markables.likely
+    agrees: Array = (likely[pairs.anaphor] & likely[pairs.candidate] > 0) & ~pairs.is_none
+    return agrees
+
+
+def _agreement(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
+    m, anaphor, candidate = pairs.markables, pairs.anaphor, pairs.candidate
+    wanted = m.likely[anaphor]
+    table.number("agreement.likely", _agrees(pairs))
+    table.number("agreement.certain", m.likely[candidate] & ~wanted == 0)
+    table.number("agreement.tagged", m.tagged[anaphor] & m.tagged[candidate] > 0)
+    table.number("agreement.tagged_with_likely", wanted & m.tagged[candidate] > 0)
+    shares = m.traits[candidate, :4] * (wanted[:, None] >> np.arange(4) & 1)
+    table.number("agreement.lexicon", shares.sum(axis=1) * (m.form[candidate] == Form.COMMON))
+    outer = m.container[candidate]
+    table.number("agreement.container", (outer >= 0) & (m.likely[outer] & wanted > 0))
+    table.number("agreement.same_pronoun", mentions.pronoun[anaphor] == mentions.pronoun[candidate])
+
+
+def _position(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
+    m, candidate, agrees = pairs.markables, pairs.candidate, _agrees(pairs)
+    table.category("position.sentences", pairs.sentence_distance, 6)
+    table.category(
+        "position.words", np.digitize(pairs.word_distance, _WORD_DISTANCES), len(_WORD_DISTANCES) + 1
+    )
+    table.number("position.log_words", np.log1p(np.abs(pairs.word_distance)) / 2)
+    table.number("position.follows", candidate > pairs.anaphor)
+    table.category("position.markables", np.abs(pairs.anaphor - candidate), 7)
+    table.category("position.gap", np.maximum(m.head[pairs.anaphor] - m.end[candidate], 0), 4)
+    rivals = {
+        "nouns": m.is_noun_phrase,
+        "subjects": mentions.is_subject,
+        "noun_subjects": mentions.is_subject & m.is_noun_phrase,
+        "pronouns": m.form <= Form.POSSESSIVE,
+        "people": (m.traits[:, 4] > 0.5) | (mentions.entity == 1),
+    }
+    for name, is_rival in rivals.items():
+        table.category(f"position.nearer_{name}", pairs.nearer(agrees & is_rival[candidate]), 4)
+
+
+def _modified_by_clause(m: Markables, row: int) -> int:
+    """The token that the parser hangs a relative pronoun's clause on."""
+    clause = m.clauses.around(m.phrases[row].head)
+    return m.parse.heads[clause.first_conjunct]
+
+
+def _nearest_noun_above(m: Markables, row: int) -> int:
+    """For `der Mann mit seinem Hund` and `Mia und ihr Bruder`, the phrase above the pronoun's own."""
+    token = m.phrases[row].head
+    if m.kind[row] == Kind.POSSESSIVE:
+        token = m.parse.heads[token]
+    for _ in range(MAX_CLIMB):
+        token = m.parse.heads[token]
+        if token in m.simple_at:
+            return m.simple_at[token]
+        if m.parse.heads[token] == token:
+            break
+    return -1
+
+
+def _syntax(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
+    m, anaphor, candidate = pairs.markables, pairs.anaphor, pairs.candidate
+    own, other = m.clause[anaphor], m.clause[candidate]
+    relation = np.select(
+        [
+            own == other,
+            mentions.first_clause[anaphor] == mentions.first_clause[candidate],
+            mentions.parent_clause[anaphor] == other,
+            mentions.parent_clause[candidate] == own,
+            pairs.sentence_distance == 0,
+        ],
+        [1, 2, 3, 4, 5],
+    )
+    table.category("syntax.clauses", relation, 6)
+    table.category("syntax.clauses_subject", relation * mentions.is_subject[candidate], 6)
+    table.number("syntax.parallel", m.function[anaphor] == m.function[candidate])
+    binder = m.binder[anaphor]
+    # A relative pronoun as the subject stands for the noun that its clause modifies.
+    rows, which = np.unique(anaphor, return_inverse=True)
+    modified, above, behind_binder = np.array(
+        [
+            (
+                m.simple_at.get(_modified_by_clause(m, row), -1),
+                _nearest_noun_above(m, row),
+                m.simple_at.get(_modified_by_clause(m, subject), -1)
+                if m.kind[subject] == Kind.RELATIVE
+                else -1,
+            )
+            for row, subject in zip(rows.tolist(), m.binder[rows].tolist(), strict=True)
+        ]
+    )[which].T
+    table.number("syntax.binder", (binder == candidate) | ((binder >= 0) & (behind_binder == candidate)))
+    binder_agrees = (binder >= 0) & (binder != anaphor) & (m.likely[binder] & m.likely[anaphor] > 0)
+    table.number("syntax.binder_agrees", binder_agrees & (m.form[binder] != Form.OTHER_PERSON))
+    table.number("syntax.modified", (modified >= 0) & (m.head[modified] == m.head[candidate]))
+    table.number("syntax.above", above == candidate)
+    table.number("syntax.same_governor", mentions.selector[anaphor] == mentions.selector[candidate])
+
+
+def _discourse(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
+    m, anaphor, candidate = pairs.markables, pairs.anaphor, pairs.candidate
+    own, other = mentions.quotation[anaphor], mentions.quotation[candidate]
+    table.number("discourse.across_quotes", own != other)
+    table.number("discourse.other_quotation", (own != other) & (own > 0) & (other > 0))
+    table.category(
+        "discourse.paragraphs", np.abs(mentions.paragraph[anaphor] - mentions.paragraph[candidate]), 3
+    )
+
+    # Mentions with the candidate's wording, in a list sorted by wording and then by place.
+    keys = m.wording * len(m) + np.arange(len(m))
+    order = np.argsort(keys)
+    base = m.wording[candidate] * len(m)
+    recent = np.searchsorted(m.position, m.position - 400)[anaphor]
+    first, here, now = (np.searchsorted(keys[order], base + row) for row in (recent, candidate, anaphor))
+    subjects = np.concatenate([[0], np.cumsum(mentions.is_subject[order])])
+    table.category("discourse.mentions", now - first, 6)
+    table.category("discourse.subject_mentions", subjects[now] - subjects[first], 4)
+    table.number("discourse.mentioned_since", now - here > 1)
+    table.number("discourse.first_mention", m.wording[candidate] == candidate)
+    binder = m.binder[anaphor]
+    is_object = np.isin(m.function[anaphor], [Function.ACCUSATIVE, Function.DATIVE])
+    is_subject_again = (binder >= 0) & (binder != anaphor) & (m.wording[binder] == m.wording[candidate])
+    table.number("discourse.same_as_subject", is_subject_again)
+    table.number("discourse.same_as_co_argument", is_subject_again & is_object)
+
+
+def _meaning(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
+    m, anaphor, candidate = pairs.markables, pairs.anaphor, pairs.candidate
+    is_person = (mentions.entity == 1) & (m.form == Form.NAME)
+    nouns = lexicon().vectors(np.where(is_person, lexicon().row("Mann"), m.word))[candidate]
+    selectors = lexicon().vectors(mentions.selector)
+    wanted, own_selector = mentions.preference[anaphor], selectors[anaphor]
+    fit = np.einsum("nd,nd->n", wanted, nouns) / 2
+    has_noun = m.is_noun_phrase[candidate]
+    table.number("meaning.fit", fit)
+    best = run_max(np.where(has_noun & _agrees(pairs), fit, -1), pairs.starts)
+    table.number("meaning.fit_behind_best", np.minimum(fit - best, 0) * has_noun)
+    table.number("meaning.noun_and_governor", 2 * np.einsum("nd,nd->n", own_selector, nouns))
+    table.number("meaning.governors", 2 * np.einsum("nd,nd->n", own_selector, selectors[candidate]))
+    table.number("meaning.places", np.einsum("nd,nd->n", wanted, mentions.preference[candidate]) / 40)

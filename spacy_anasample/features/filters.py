@@ -1,0 +1,91 @@
+"""Hard constraints on pairs. A filter gives each pair the first reason that rules it out."""
+
+from collections.abc import Callable
+from enum import IntEnum
+
+import numpy as np
+
+from ..arrays import Array
+from ..grammar.clauses import Function
+from ..grammar.markables import Form, Markables
+from ..grammar.pronouns import Kind
+
+MAX_CATAPHOR_WORDS = 20
+
+
+class Reason(IntEnum):
+    KEPT = 0
+    PERSON = 1
+    AGREEMENT = 2
+    CONTAINS_ANAPHOR = 3
+    CO_ARGUMENT = 4
+    NOT_THE_BINDER = 5
+    POSITION = 6
+    NO_ANTECEDENT_FORM = 7
+    TOO_FAR = 8
+
+
+EXPLANATIONS = {
+    Reason.PERSON: "not third person",
+    Reason.AGREEMENT: "gender or number disagrees",
+    Reason.CONTAINS_ANAPHOR: "contains the anaphor",
+    Reason.CO_ARGUMENT: "subject of the same verb, which would need a reflexive",
+    Reason.NOT_THE_BINDER: "not the subject that binds the reflexive",
+    Reason.POSITION: "stands where this kind of pronoun does not look",
+    Reason.NO_ANTECEDENT_FORM: "a pronoun that cannot be an antecedent here",
+    Reason.TOO_FAR: "too many nearer candidates",
+}
+
+
+def _first_reason(tests: dict[Reason, Array]) -> Array:
+    return np.select(list(tests.values()), [int(reason) for reason in tests], int(Reason.KEPT))
+
+
+def strict(markables: Markables, anaphor: Array, candidate: Array) -> Array:
+    """The paper's filter: agreement as tagged, and nothing else."""
+    return _first_reason(
+        {
+            Reason.PERSON: (markables.form[candidate] == Form.OTHER_PERSON)
+            & (markables.kind[anaphor] != Kind.REFLEXIVE),
+            Reason.AGREEMENT: markables.tagged[anaphor] & markables.tagged[candidate] == 0,
+        }
+    )
+
+
+def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
+    """Agreement that allows for tagging errors and natural gender, and the rules of binding."""
+    m = markables
+    kind, form = m.kind[anaphor], m.form[candidate]
+    is_binder = m.binder[anaphor] == candidate
+    is_object = (m.function == Function.ACCUSATIVE) | (m.function == Function.DATIVE)
+    follows = candidate > anaphor
+    may_follow = (
+        (kind <= Kind.POSSESSIVE)
+        & (form >= Form.OTHER_PRONOUN)
+        & (m.position[candidate] - m.position[anaphor] <= MAX_CATAPHOR_WORDS)
+    )
+    # The parser often ends a sentence before a relative clause.
+    sentences_back = m.sentence[anaphor] - m.sentence[candidate]
+    too_far_back = (kind == Kind.RELATIVE) & ((sentences_back > 1) | (anaphor - candidate > 12))
+    too_far_back |= (kind == Kind.DEMONSTRATIVE) & (sentences_back > 2)
+    reasons = _first_reason(
+        {
+            Reason.PERSON: form == Form.OTHER_PERSON,
+            Reason.AGREEMENT: m.possible[anaphor] & m.possible[candidate] == 0,
+            Reason.CONTAINS_ANAPHOR: (m.start[candidate] <= m.head[anaphor])
+            & (m.head[anaphor] < m.end[candidate]),
+            Reason.CO_ARGUMENT: is_binder
+            & (kind != Kind.POSSESSIVE)
+            & is_object[anaphor]
+            & (m.clause[anaphor] == m.clause[candidate]),
+            Reason.POSITION: (follows & ~may_follow) | too_far_back,
+            Reason.NO_ANTECEDENT_FORM: (form == Form.REFLEXIVE)
+            | (form == Form.RELATIVE)
+            | (form == Form.DEMONSTRATIVE)
+            | ((kind == Kind.RELATIVE) & (form == Form.POSSESSIVE)),
+        }
+    )
+    return np.where(kind == Kind.REFLEXIVE, np.where(is_binder, Reason.KEPT, Reason.NOT_THE_BINDER), reasons)
+
+
+FILTERS: dict[str, Callable[[Markables, Array, Array], Array]] = {"strict": strict, "lenient": lenient}

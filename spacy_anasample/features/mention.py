@@ -1,0 +1,122 @@
+"""Features of one markable, whether it is the anaphor or the candidate."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, product
+from ..grammar.clauses import ClauseType, Function
+from ..grammar.lexicon import lexicon
+from ..grammar.markables import Article, Form, Markables
+from ..grammar.words import PREPOSITIONS, WORDS
+from .table import FeatureTable
+
+_CASES = {"Nom": 1, "Acc": 2, "Dat": 3, "Gen": 4}
+_ENTITIES = {"PER": 1, "ORG": 2, "LOC": 3, "MISC": 4}
+_CONTRACTED = {"im": "in", "ins": "in", "am": "an", "vom": "von", "zum": "zu", "zur": "zu", "beim": "bei"}
+_PREPOSITIONS = {word: number for number, word in enumerate(PREPOSITIONS, 2)}
+_PREPOSITIONS |= {short: _PREPOSITIONS[full] for short, full in _CONTRACTED.items()} | {"": 0}
+_PRONOUNS = [
+    "er",
+    "ihn",
+    "ihm",
+    "sie",
+    "ihr",
+    "ihnen",
+    "es 's ’s",
+    "sein seine seinem seinen seiner seines",
+    "ihre ihrem ihren ihrer ihres",
+    "der den dem",
+    "die denen",
+    "das",
+    "dessen deren derer",
+    "dieser diese dieses diesem diesen",
+    "jener jene jenes jenem jenen",
+    "man",
+    "wer jeder jede jemand niemand keiner",
+]
+_PRONOUN_NUMBERS = {word: number for number, words in enumerate(_PRONOUNS, 1) for word in words.split()}
+
+
+class Mentions:
+    """Columns about markables that several groups of features share."""
+
+    def __init__(self, markables: Markables) -> None:
+        self.markables = m = markables
+        parse = m.parse
+        self.clauses = [m.clauses.around(phrase.head) for phrase in m.phrases]
+        row_of = lexicon().row
+        rows = [
+            (
+                _PRONOUN_NUMBERS.get(parse.lower[phrase.head], 0),
+                _CASES.get(parse.morphs[phrase.head].case, 0),
+                _ENTITIES.get(parse.entities[phrase.core[-1]], 0),
+                _PREPOSITIONS.get(parse.word_at(role.preposition), 1),
+                parse.deps[phrase.head] == "cj",
+                role.slot,
+                row_of(role.selector),
+                clause.type,
+                clause.depth,
+                clause.parent,
+                clause.first_conjunct,
+                clause.passive,
+                clause.predicate != clause.verb,
+                clause.lemma in WORDS["speech_verbs"],
+                phrase.head < clause.head,
+                parse.morphs[clause.head].mood == "Sub",
+                parse.morphs[clause.head].tense == "Past",
+            )
+            for phrase, role, clause in zip(m.phrases, m.roles, self.clauses, strict=True)
+        ]
+        columns = np.array(rows, dtype=np.int64).T
+        self.pronoun, self.case, self.entity, self.preposition, self.is_conjunct = columns[:5]
+        self.slot, self.selector, self.clause_type, self.clause_depth, self.parent_clause = columns[5:10]
+        self.first_clause, self.passive, self.copula, self.speech, self.before_verb = columns[10:15]
+        self.subjunctive, self.past = columns[15:]
+        self.pronoun[(m.form == Form.POSSESSIVE) & (self.pronoun == 5)] = 9  # `ihr Haus`
+        self.quotation, self.paragraph = parse.quotations[m.head], parse.paragraphs[m.head]
+        self.is_subject = m.function == Function.SUBJECT
+
+    @cached_property
+    def preference(self) -> Array:
+        """For each markable, the direction of the nouns that fit its place."""
+        selectors = lexicon().vectors(self.selector)
+        wanted = np.zeros_like(selectors)
+        for slot, matrix in enumerate(lexicon().preferences):
+            rows = self.slot == slot
+            wanted[rows] = product(selectors[rows], matrix[:-1]) + matrix[-1]
+        return wanted
+
+    def table(self) -> FeatureTable:
+        m, table = self.markables, FeatureTable()
+        table.category("form.form", m.form, len(Form))
+        table.category("form.pronoun", self.pronoun, len(_PRONOUNS) + 1)
+        table.category("syntax.function", m.function, len(Function))
+        table.category("syntax.case", self.case, 5)
+        table.category("syntax.clause_type", self.clause_type, len(ClauseType))
+        table.category("syntax.clause_depth", self.clause_depth, 3)
+        table.category("syntax.preposition", self.preposition, len(PREPOSITIONS) + 2)
+        first_of_sentence = np.searchsorted(m.sentence, m.sentence)
+        table.category("position.in_sentence", np.arange(len(m)) - first_of_sentence, 4)
+        table.numbers("agreement.likely", m.likely[:, None] >> np.arange(4) & 1)
+        table.numbers("agreement.tagged", m.tagged[:, None] >> np.arange(4) & 1)
+        for name in ("is_conjunct", "passive", "copula", "before_verb", "subjunctive", "past"):
+            table.number(f"syntax.{name}", getattr(self, name))
+        table.number("discourse.speaks", self.speech * self.is_subject)
+        table.number("discourse.quoted", self.quotation > 0)
+        return table
+
+    def noun_table(self) -> FeatureTable:
+        m, table = self.markables, FeatureTable()
+        embedded = m.container >= 0
+        table.category("form.article", m.article, len(Article))
+        table.category("form.length", m.end - m.start - 1, 5)
+        table.category("meaning.entity", self.entity, 5)
+        table.category("syntax.embedding", 1 * embedded + (embedded & embedded[m.container]), 3)
+        table.number("syntax.in_subject", embedded & self.is_subject[m.container])
+        table.number("syntax.has_attribute", np.bincount(m.container + 1, minlength=len(m) + 1)[1:] > 0)
+        table.number("syntax.first_conjunct", np.append(m.is_coordination[1:], False))
+        table.number("meaning.unknown", m.is_noun_phrase & (m.word == 0))
+        table.numbers("meaning.class", m.traits[:, 4:13])
+        table.number("meaning.frequency", m.traits[:, -1])
+        return table

@@ -1,0 +1,99 @@
+"""Pairs of an anaphor and a candidate, as two columns of rows in the table of markables."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Array, count_after, ranges, run_starts
+from ..config import PairSettings
+from ..grammar.markables import Form, Markables
+from ..grammar.pronouns import Kind
+from .filters import FILTERS, Reason
+
+# Bounds on the markables looked at, whatever the window, for text with no sentence ends.
+MAX_BEFORE, MAX_AFTER = 400, 100
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Sorted by anaphor, then candidate. An anaphor paired with itself stands for "no antecedent"."""
+
+    markables: Markables
+    anaphor: Array
+    candidate: Array
+
+    def __len__(self) -> int:
+        return len(self.anaphor)
+
+    def select(self, rows: Array) -> "Pairs":
+        return Pairs(self.markables, self.anaphor[rows], self.candidate[rows])
+
+    @cached_property
+    def starts(self) -> Array:
+        """The first pair of each anaphor."""
+        return run_starts(self.anaphor)
+
+    @cached_property
+    def is_none(self) -> Array:
+        same: Array = self.anaphor == self.candidate
+        return same
+
+    @cached_property
+    def sentence_distance(self) -> Array:
+        distance: Array = self.markables.sentence[self.anaphor] - self.markables.sentence[self.candidate]
+        return distance
+
+    @cached_property
+    def word_distance(self) -> Array:
+        """Negative where the candidate follows."""
+        distance: Array = self.markables.position[self.anaphor] - self.markables.position[self.candidate]
+        return distance
+
+    def nearer(self, flags: Array) -> Array:
+        """For each pair, how many flagged candidates stand between it and the anaphor."""
+        follows = self.candidate > self.anaphor
+        before = count_after(flags & ~follows & ~self.is_none, self.starts)
+        later = count_after(flags & follows, self.starts)
+        all_later = np.repeat(
+            np.add.reduceat(1 * (flags & follows), self.starts), np.diff(self.starts, append=len(self))
+        )
+        return np.where(follows, all_later - later - flags, before)
+
+
+def anaphors(markables: Markables, kinds: list[str]) -> Array:
+    wanted = [Kind[kind.upper()] for kind in kinds]
+    return np.flatnonzero(np.isin(markables.kind, wanted) & (markables.form != Form.OTHER_PERSON))
+
+
+def window_pairs(markables: Markables, settings: PairSettings) -> Pairs:
+    """Each anaphor with all markables of its sentence and of the `window` sentences before it."""
+    rows = anaphors(markables, settings.kinds)
+    sentence = markables.sentence[rows]
+    in_window = np.searchsorted(markables.sentence, sentence - settings.window)
+    in_doc = np.searchsorted(markables.doc, markables.doc[rows])
+    first = np.maximum.reduce([in_window, in_doc, rows - MAX_BEFORE])
+    end = np.minimum(np.searchsorted(markables.sentence, sentence, side="right"), rows + MAX_AFTER)
+    # A binder can stand further off, after a long list.
+    binder = np.where(markables.kind[rows] == Kind.REFLEXIVE, markables.binder[rows], -1)
+    first = np.where(binder >= 0, np.maximum(np.minimum(first, binder), rows - 10 * MAX_BEFORE), first)
+    owner, candidate = ranges(first, end)
+    return Pairs(markables, rows[owner], candidate)
+
+
+def removal_reasons(pairs: Pairs, settings: PairSettings) -> Array:
+    """Why the filter removes each pair; `Reason.KEPT` where it does not."""
+    reasons = FILTERS[settings.filter](pairs.markables, pairs.anaphor, pairs.candidate)
+    reasons[pairs.is_none] = Reason.KEPT
+    kept = reasons == Reason.KEPT
+    if len(pairs):
+        reasons[kept & (pairs.nearer(kept) >= settings.max_candidates)] = Reason.TOO_FAR
+    return reasons
+
+
+def filtered_pairs(markables: Markables, settings: PairSettings, *, with_none: bool) -> Pairs:
+    pairs = window_pairs(markables, settings)
+    kept = removal_reasons(pairs, settings) == Reason.KEPT
+    # A reflexive is bound whether it refers or not.
+    may_be_none = with_none & (markables.kind[pairs.anaphor] != Kind.REFLEXIVE)
+    return pairs.select(kept & (may_be_none | ~pairs.is_none))

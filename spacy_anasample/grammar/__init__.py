@@ -1,0 +1,1 @@
+"""What German grammar says about a parse: clauses, markables, agreement and binding."""

@@ -1,0 +1,156 @@
+"""Gender and number as bit sets, so that two phrases agree when their sets overlap."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from .clauses import Clauses
+from .lexicon import UNKNOWN, Trait, lexicon
+from .parse import Morphology, Parse
+from .phrases import Phrase, is_inclusive_plural
+from .pronouns import Kind
+from .words import WORDS
+
+MASCULINE, FEMININE, NEUTER, PLURAL = 1, 2, 4, 8
+SINGULAR = MASCULINE | FEMININE | NEUTER
+ANY = SINGULAR | PLURAL
+_GENDERS = {"Masc": MASCULINE, "Fem": FEMININE, "Neut": NEUTER}
+_NEUTER_WOMEN, _NEUTER_PEOPLE = tuple(WORDS["neuter_women"]), tuple(WORDS["neuter_people"])
+
+# What a form allows, as a pronoun or as a determiner of a phrase in any case but the genitive.
+_FORMS = {
+    form: values
+    for forms, values in [
+        ("er ihn", MASCULINE),
+        ("es 's ’s das dieses jenes welches ins ans aufs", NEUTER),
+        ("ihm dem dessen diesem jenem welchem des ein einem eines im am vom zum beim", MASCULINE | NEUTER),
+        ("sie die deren derer diese jene welche keine", FEMININE | PLURAL),
+        ("ihr eine einer zur jede", FEMININE),
+        ("einen jeden", MASCULINE),
+        ("ihnen denen viele alle einige mehrere beide vielen allen einigen beiden mehreren", PLURAL),
+        ("den diesen jenen welchen keinen", MASCULINE | PLURAL),
+        ("der dieser jener welcher jeder", MASCULINE | FEMININE | PLURAL),
+    ]
+    for form in forms.split()
+}
+
+
+class Agreement(NamedTuple):
+    tagged: int  # what the morphology says; unknown values allow anything
+    likely: int  # the best guess, with the verb, the article and the lexicon
+    possible: int  # what no reliable evidence rules out
+
+
+@lru_cache(maxsize=4096)
+def tagged_values(morph: Morphology) -> int:
+    if morph.number == "Plur":
+        return PLURAL
+    genders = sum(_GENDERS.get(gender, 0) for gender in morph.gender.split(",")) or SINGULAR
+    return genders if morph.number == "Sing" else genders | PLURAL
+
+
+def verb_number(clauses: Clauses, token: int) -> int:
+    """The number of the finite verb whose subject this is. Its ending is safer than its tag."""
+    parse, clause = clauses.parse, clauses.around(token)
+    if clause.subject != token or parse.tags[clause.head][:1] != "V":
+        return ANY
+    return PLURAL if parse.lower[clause.head].endswith(("n", "sind")) else SINGULAR
+
+
+def _narrow(values: int, *evidence: int) -> int:
+    """Apply each piece of evidence in turn, unless it contradicts what is known so far."""
+    for allowed in evidence:
+        values = values & allowed or values
+    return values
+
+
+def pronoun_agreement(clauses: Clauses, token: int, kind: Kind) -> Agreement:
+    parse = clauses.parse
+    word, tagged = parse.lower[token], tagged_values(parse.morphs[token])
+    if kind == Kind.POSSESSIVE:  # the stem shows the owner; the morphology is that of the thing owned
+        values = {"s": MASCULINE | NEUTER, "i": FEMININE | PLURAL}.get(word[0], ANY)
+        return Agreement(values, values, values)
+    if kind == Kind.REFLEXIVE:
+        return Agreement(ANY, ANY, ANY)
+    possible = _FORMS.get(word, ANY)
+    if word in ("ihm", "dessen", "deren", "dem"):  # their tags are guesses, or describe the next noun
+        return Agreement(possible, possible, possible)
+    if word in ("der", "dieser", "jener", "welcher"):
+        likely = MASCULINE if parse.deps[token] == "sb" else _narrow(possible, SINGULAR, tagged)
+        return Agreement(_narrow(possible, tagged), likely, possible)
+    return Agreement(_narrow(possible, tagged), _narrow(possible, verb_number(clauses, token)), possible)
+
+
+@lru_cache(maxsize=100_000)
+def _word_values(word: str) -> tuple[int, int, int]:
+    """What the lexicon finds likely and possible for a noun, and the genders that its meaning adds."""
+    row = lexicon().row(word)
+    traits = lexicon().traits[row].tolist()
+    shares = list(zip((MASCULINE, FEMININE, NEUTER, PLURAL), traits, strict=False))
+    likely = sum(value for value, share in shares if share > 0.25) if row != UNKNOWN else ANY
+    possible = sum(value for value, share in shares if share > 0.1) if row != UNKNOWN else ANY
+    by_meaning = PLURAL if traits[Trait.GROUP] > 0.3 else 0
+    if word.lower().endswith(_NEUTER_WOMEN):
+        by_meaning |= FEMININE
+    elif word.lower().endswith(_NEUTER_PEOPLE):
+        by_meaning |= MASCULINE | FEMININE
+    return likely or ANY, possible or ANY, by_meaning
+
+
+def personal_gender(parse: Parse, phrase: Phrase) -> int:
+    """The gender that a title or a first name gives away, or 0."""
+    for token in phrase.core:
+        if parse.lower[token] in WORDS["female_titles"]:
+            return FEMININE
+        if parse.lower[token] in WORDS["male_titles"]:
+            return MASCULINE
+    for token in phrase.core:
+        word = parse.words[token].split()[0] if not parse.is_space[token] else ""
+        if word.lower() in WORDS["name_affixes"]:
+            continue
+        if parse.tags[token] == "NN":
+            if lexicon().traits[lexicon().row(word), Trait.HUMAN] > 0.5 and token == phrase.head:
+                likely = _word_values(word)[0] & SINGULAR
+                return likely if likely in (MASCULINE, FEMININE) else 0
+            continue
+        row = lexicon().exact_row(word.partition("-")[0])
+        male, female = lexicon().traits[row, Trait.MALE_NAME : Trait.FEMALE_NAME + 1].tolist()
+        return MASCULINE if male > 0.6 else FEMININE if female > 0.6 else 0
+    return 0
+
+
+def noun_agreement(clauses: Clauses, phrase: Phrase, determiner: int, is_name: bool) -> Agreement:
+    parse, head = clauses.parse, phrase.head
+    if phrase.conjuncts:
+        return _coordination_agreement(clauses, phrase)
+    if is_inclusive_plural(parse, head):
+        return Agreement(PLURAL, PLURAL, PLURAL)
+    tagged = tagged_values(parse.morphs[head])
+    if parse.lower[head] in WORDS["generic_pronouns"]:
+        return Agreement(MASCULINE, MASCULINE, MASCULINE)
+    article = _FORMS.get(parse.word_at(determiner), ANY)
+    if parse.word_at(determiner) in ("der", "dieser") and parse.deps[head] == "sb":
+        article = MASCULINE
+    number = verb_number(clauses, head)
+    if parse.child(head, "cd", "cj") >= 0:
+        number = ANY
+    if is_name and parse.tags[head] != "NN":
+        gender = personal_gender(parse, phrase) if parse.entities[head] in ("PER", "") else 0
+        likely = _narrow(article, number, gender or ANY, tagged)
+        return Agreement(tagged, likely, ANY)
+    word_likely, word_possible, by_meaning = _word_values(parse.words[head])
+    likely = _narrow(article, word_possible, number, word_likely, tagged)
+    possible = likely | tagged | _narrow(word_likely, article) | by_meaning
+    if is_name:
+        possible |= personal_gender(parse, phrase) or SINGULAR
+    elif parse.entities[head]:
+        possible |= ANY if determiner < 0 else PLURAL
+    return Agreement(tagged, likely, possible)
+
+
+def _coordination_agreement(clauses: Clauses, phrase: Phrase) -> Agreement:
+    parse = clauses.parse
+    conjunction = parse.heads[phrase.conjuncts[-1]]
+    if parse.deps[conjunction] == "cd" and parse.lower[conjunction] not in WORDS["plural_conjunctions"]:
+        values = PLURAL | tagged_values(parse.morphs[phrase.conjuncts[-1]])
+        return Agreement(values, values, values)
+    return Agreement(PLURAL, PLURAL, PLURAL)

@@ -1,0 +1,51 @@
+"""Which phrase binds a reflexive, and so cannot be meant by a personal pronoun in its place."""
+
+from .clauses import MAX_CLIMB, NOUN_TAGS, Clause, Clauses, ClauseType
+from .words import WORDS
+
+
+def binder(clauses: Clauses, token: int) -> int:
+    """The head of the understood subject of the predicate that `token` depends on, or -1."""
+    parse, step = clauses.parse, token
+    for _ in range(MAX_CLIMB):
+        if step in clauses.by_head or parse.heads[step] == step:
+            break
+        step, head = parse.heads[step], parse.heads[parse.heads[step]]
+        if parse.tags[step] == "ADJA" and parse.tags[head] in NOUN_TAGS:
+            return head  # der sich drehende Kreisel
+        if parse.tags[step] == "VVINF" and parse.lemmas[head] in WORDS["perception_verbs"]:
+            perceived = parse.child(head, "oa")
+            if 0 <= perceived < token:
+                return perceived  # sie sah den Hund sich kratzen
+    return understood_subject(clauses, clauses.around(token), token)
+
+
+def understood_subject(clauses: Clauses, clause: Clause, other_than: int = -1) -> int:
+    parse = clauses.parse
+    for _ in range(MAX_CLIMB):
+        subject = clause.subject
+        if subject >= 0 and parse.tags[subject][:1] != "V":
+            return subject
+        if clause.parent < 0:
+            break
+        parent = clauses.by_head[clause.parent]
+        if clause.type == ClauseType.INFINITIVE and parse.deps[clause.head] != "cj":
+            controller = _controlling_object(clauses, clause, parent)
+            if controller not in (-1, other_than):
+                return controller
+        clause = parent
+    return -1
+
+
+def _controlling_object(clauses: Clauses, infinitive: Clause, parent: Clause) -> int:
+    """In `sie bat ihn, sich zu setzen` the object is the one who sits."""
+    parse = clauses.parse
+    if parse.child(infinitive.head, "cp") >= 0 or parent.lemma in WORDS["subject_control_verbs"]:
+        return -1
+    for dep in ("da", "oa"):
+        for verb in (parent.predicate, parent.verb, parent.head):
+            found = parse.child(verb, dep)
+            takes_infinitive = parse.heads[infinitive.head] == found
+            if found >= 0 and not takes_infinitive and parse.lower[found] not in ("es", "sich"):
+                return found
+    return -1

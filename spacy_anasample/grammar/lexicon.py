@@ -1,0 +1,77 @@
+"""What is known about words out of context. Built by `training/lexicon.py`.
+
+Stored models were fitted to these very numbers: a changed lexicon needs a new file and feature set.
+"""
+
+from enum import IntEnum
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Array
+
+PATH = Path(__file__).parent.parent / "models" / "lexicon-1.npz"
+UNKNOWN = 0
+SHORTEST_COMPOUND_HEAD = 4
+
+
+class Trait(IntEnum):
+    """Columns of `Lexicon.traits`, each from 0 to 1."""
+
+    MASCULINE = 0
+    FEMININE = 1
+    NEUTER = 2
+    PLURAL = 3
+    HUMAN = 4
+    GROUP = 5
+    ANIMAL = 6
+    PLACE = 7
+    THING = 8
+    TIME = 9
+    ABSTRACT = 10
+    MALE_NAME = 11
+    FEMALE_NAME = 12
+    # Of verbs and predicates: the share of `es` among their pronouns, and among all their arguments.
+    ES_SUBJECT_OF_PRONOUNS = 13
+    ES_SUBJECT = 14
+    ES_OBJECT_OF_PRONOUNS = 15
+    ES_OBJECT = 16
+    CLAUSE_ARGUMENT = 17
+    FREQUENCY = 18
+
+
+class Lexicon:
+    def __init__(self, path: Path) -> None:
+        with np.load(path, allow_pickle=False) as stored:
+            words = stored["words"].tobytes().decode().split("\n")
+            self.traits: Array = stored["traits"].astype(np.float32) / 255
+            self._vectors: Array = stored["vectors"]
+            self._scale = float(stored["scale"])
+            self.preferences: Array = stored["preferences"].astype(np.float32)
+        self._rows = {word: row for row, word in enumerate(words)}
+        self.row = lru_cache(maxsize=100_000)(self._find)
+
+    def _find(self, word: str) -> int:
+        """The word's row, else that of its longest known ending, since the end of a compound decides."""
+        if word in self._rows:
+            return self._rows[word]
+        word = word.rpartition("-")[2].rpartition(" ")[2][-40:]
+        recase = str.capitalize if word[:1].isupper() else str.lower
+        for start in range(max(len(word) - SHORTEST_COMPOUND_HEAD + 1, 1)):
+            if row := self._rows.get(recase(word[start:])):
+                return row
+        return UNKNOWN
+
+    def exact_row(self, word: str) -> int:
+        return self._rows.get(word) or self._rows.get(word.capitalize(), UNKNOWN)
+
+    def vectors(self, rows: Array) -> Array:
+        """Word vectors of length 1, and zeros for unknown words."""
+        vectors: Array = self._vectors[rows] * np.float32(self._scale)
+        return vectors
+
+
+@cache
+def lexicon() -> Lexicon:
+    return Lexicon(PATH)

@@ -1,0 +1,286 @@
+"""The table of markables: a row for each phrase, and a NumPy column for each of its properties."""
+
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from ..arrays import Array
+from ..errors import AnasampleError
+from .agreement import PLURAL, SINGULAR, Agreement, noun_agreement, pronoun_agreement
+from .binding import binder
+from .clauses import MAX_CLIMB, NOUN_TAGS, Clauses, Function
+from .lexicon import lexicon
+from .names import Bearer, NameIndex, name_words
+from .parse import Parse
+from .phrases import PRONOUN_TAGS, Phrase, given_phrase, parsed_phrases
+from .pronouns import ES, Kind, is_polite, is_second_person_ihr
+from .words import WORDS
+
+T = TypeVar("T")
+
+
+class Form(IntEnum):
+    """The first five are the kinds of pronoun; `NAME` and those after it are noun phrases."""
+
+    PERSONAL = 0
+    POSSESSIVE = 1
+    REFLEXIVE = 2
+    RELATIVE = 3
+    DEMONSTRATIVE = 4
+    OTHER_PERSON = 5
+    OTHER_PRONOUN = 6
+    NAME = 7
+    COMMON = 8
+    COORDINATION = 9
+
+
+class Article(IntEnum):
+    NONE = 0
+    DEFINITE = 1
+    INDEFINITE = 2
+    POSSESSIVE = 3
+    DEMONSTRATIVE = 4
+    QUANTIFIER = 5
+    NEGATIVE = 6
+    GENITIVE = 7
+    NUMBER = 8
+
+
+_ARTICLES = {
+    "PPOSAT": Article.POSSESSIVE,
+    "PRELAT": Article.POSSESSIVE,
+    "PDAT": Article.DEMONSTRATIVE,
+    "PIAT": Article.QUANTIFIER,
+    "PIDAT": Article.QUANTIFIER,
+    "PWAT": Article.QUANTIFIER,
+    "CARD": Article.NUMBER,
+}
+
+
+def _column(values: Sequence[object]) -> Array:
+    return np.array(values, dtype=np.int64)
+
+
+def _article(parse: Parse, phrase: Phrase) -> tuple[Article, int]:
+    """The kind of determiner, and the token that carries it or -1."""
+    for member in phrase.core:
+        for child in parse.children.get(member, ()):
+            if child > member:
+                break
+            word, tag = parse.lower[child], parse.tags[child]
+            if word in WORDS["negative_articles"]:
+                return Article.NEGATIVE, child
+            if tag == "ART":
+                return Article.DEFINITE if word.startswith("d") else Article.INDEFINITE, child
+            if tag in _ARTICLES:
+                return _ARTICLES[tag], child
+            if parse.deps[child] == "ag":
+                return Article.GENITIVE, -1
+    governor = parse.heads[phrase.head]
+    if parse.tags[governor] == "APPRART" and parse.deps[phrase.head] == "nk":
+        return Article.DEFINITE, governor
+    return Article.NONE, -1
+
+
+class Markables:
+    """The markables of a batch of Docs, in the order of their heads. Columns of rows use -1 for none."""
+
+    def __init__(self, docs: Sequence[Doc], span_key: str | None = None) -> None:
+        self._shared: dict[Any, Any] = {}
+        self.parse = parse = Parse(docs)
+        self.clauses = Clauses(parse)
+        self.phrases = phrases = self._find_phrases(span_key)
+        self.head, self.start, self.end, self.kind = (_column([p[i] for p in phrases]) for i in range(4))
+        self.doc, self.sentence = parse.doc_of[self.head], parse.sentences[self.head]
+        self.position = parse.positions[self.head]
+        self.is_coordination = _column([bool(p.conjuncts) for p in phrases]).astype(bool)
+        self.simple_at = {t: i for i, p in enumerate(phrases) if not p.conjuncts for t in p.core}
+        self.simple_at.update({p.head: i for i, p in enumerate(phrases) if not p.conjuncts})
+        self.coordination_at = {t: i for i, p in enumerate(phrases) if p.conjuncts for t in p.core}
+
+        self.roles = [self.clauses.role(p.head) for p in phrases]
+        self.function = _column([role.function for role in self.roles])
+        self.clause = _column([self.clauses.of[p.head] for p in phrases])
+        articles = [_article(parse, p) for p in phrases]
+        self.article = _column([article for article, _ in articles])
+        self.name_lengths: dict[int, int] = {}
+        self.bearers = self._join_names()
+        self.form = _column([self._form(i, p) for i, p in enumerate(phrases)])
+        self.is_noun_phrase = self.form >= Form.NAME
+        self.is_es = _column([parse.lower[p.head] in ES for p in phrases]).astype(bool)
+        agreement = [self._agreement(i, determiner) for i, (_, determiner) in enumerate(articles)]
+        self.tagged, self.likely, self.possible = _column(agreement).reshape(-1, 3).T
+
+    def __len__(self) -> int:
+        return len(self.phrases)
+
+    def shared(self, derive: Callable[["Markables"], T]) -> T:
+        """Derive something from the table once, however many passes ask for it."""
+        if derive not in self._shared:
+            self._shared[derive] = derive(self)
+        return cast(T, self._shared[derive])
+
+    def span(self, row: int) -> Span:
+        number, phrase = int(self.doc[row]), self.phrases[row]
+        offset = self.parse.offsets[number]
+        return self.parse.docs[number][phrase.start - offset : phrase.end - offset]
+
+    def largest_at(self, token: int) -> int:
+        return self.coordination_at.get(token, self.simple_at.get(token, -1))
+
+    def _find_phrases(self, span_key: str | None) -> list[Phrase]:
+        found: dict[tuple[int, bool], Phrase] = {}
+        for doc, offset in zip(self.parse.docs, self.parse.offsets, strict=False):
+            if span_key is None:
+                phrases = list(parsed_phrases(self.clauses, offset, offset + len(doc)))
+            elif span_key in doc.spans:
+                group = doc.spans[span_key]
+                trust_tags = group.attrs.get("syntax") == "gold"
+                extents = [(offset + span.start, offset + span.end) for span in group if len(span)]
+                phrases = [given_phrase(self.clauses, *extent, trust_tags) for extent in extents]
+                # Of nested spans with one head, the shortest is the markable.
+                phrases.sort(key=lambda phrase: phrase.start - phrase.end)
+            else:
+                raise AnasampleError(
+                    f"The Doc has no spans[{span_key!r}] to take the markables from. Set them, "
+                    "or leave the markables setting out to find them in the parse."
+                )
+            found.update({(p.head, bool(p.conjuncts)): p for p in phrases})
+        return [found[key] for key in sorted(found)]
+
+    def _join_names(self) -> dict[int, Bearer]:
+        parse, bearers = self.parse, {}
+        indexes = [NameIndex(parse) for _ in parse.docs]
+        for row, (phrase, doc, article) in enumerate(
+            zip(self.phrases, self.doc.tolist(), self.article.tolist(), strict=True)
+        ):
+            if parse.tags[phrase.head] in PRONOUN_TAGS or phrase.kind != Kind.NONE:
+                continue
+            words = name_words(parse, phrase, article != Article.NONE)
+            if (
+                not words
+                and not article
+                and not phrase.conjuncts
+                and indexes[doc].knows(parse.lower[phrase.head])
+            ):
+                words = (parse.lower[phrase.head],)
+            if words:
+                bearers[row] = indexes[doc].add(row, phrase, words)
+                self.name_lengths[row] = len(words)
+        return bearers
+
+    def _form(self, row: int, phrase: Phrase) -> Form:
+        parse, head = self.parse, phrase.head
+        if phrase.conjuncts:
+            return Form.COORDINATION
+        if phrase.kind in (Kind.PERSONAL, Kind.POSSESSIVE) and (
+            is_polite(parse, head) or is_second_person_ihr(self.clauses, head)
+        ):
+            return Form.OTHER_PERSON
+        if phrase.kind != Kind.NONE:
+            return Form(phrase.kind)
+        if parse.tags[head] in ("PPER", "PRF", "PPOSAT") or parse.lower[head] in WORDS["other_persons"]:
+            return Form.OTHER_PERSON
+        if parse.tags[head][:1] == "P":
+            return Form.OTHER_PRONOUN
+        return Form.NAME if row in self.bearers else Form.COMMON
+
+    def _agreement(self, row: int, determiner: int) -> Agreement:
+        phrase, bearer = self.phrases[row], self.bearers.get(row)
+        if phrase.kind != Kind.NONE:
+            return pronoun_agreement(self.clauses, phrase.head, phrase.kind)
+        found = noun_agreement(self.clauses, phrase, determiner, bearer is not None)
+        if bearer and bearer.gender and found.likely != PLURAL:
+            return Agreement(found.tagged, bearer.gender, (found.possible & SINGULAR) | bearer.gender)
+        return found
+
+    @cached_property
+    def binder(self) -> Array:
+        """For pronouns, the markable that is the understood subject of their clause."""
+        rows = np.full(len(self), -1)
+        for row in np.flatnonzero(self.kind != Kind.NONE).tolist():
+            rows[row] = self.largest_at(binder(self.clauses, self.phrases[row].head))
+            if self.kind[row] == Kind.REFLEXIVE and rows[row] in (-1, row):
+                rows[row] = self._stand_in_subject(row)
+        return rows
+
+    def _stand_in_subject(self, row: int) -> int:
+        """Where the parse shows no subject, the nearest nominative of the sentence, else any phrase."""
+        near = [
+            other
+            for other in range(max(row - MAX_CLIMB, 0), min(row + MAX_CLIMB, len(self)))
+            if self.sentence[other] == self.sentence[row]
+            and self.form[other] not in (Form.REFLEXIVE, Form.POSSESSIVE)
+            and self.roles[other].preposition < 0
+        ]
+
+        def unfitness(other: int) -> tuple[bool, int]:
+            nominative = self.parse.morphs[self.head[other]].case == "Nom"
+            return not (nominative or self.function[other] == Function.SUBJECT), abs(other - row)
+
+        return min(near, key=unfitness, default=-1)
+
+    @cached_property
+    def container(self) -> Array:
+        """The noun phrase that each markable is embedded in."""
+        tags = self.parse.tags
+        rows = [
+            self.simple_at.get(r.governor, -1) if tags[r.governor] in NOUN_TAGS else -1 for r in self.roles
+        ]
+        return np.where(_column(rows) == np.arange(len(self)), -1, _column(rows))
+
+    @cached_property
+    def identity(self) -> Array:
+        """The first markable that is certainly the same entity, by its name or an apposition."""
+        first = list(range(len(self)))
+        apposed = (self.function == Function.APPOSITION) & (self.container >= 0) & self.is_noun_phrase
+        anchors = dict(zip(np.flatnonzero(apposed).tolist(), self.container[apposed].tolist(), strict=True))
+        for row in sorted({*self.bearers, *anchors}):
+            if row in self.bearers:
+                first[row] = first[self.bearers[row].first_mention]
+            anchor = anchors.get(row, row)
+            if anchor < row and first[row] == row and self._is_apposition(row, anchor):
+                first[row] = first[anchor]
+        return _column(first)
+
+    def _is_apposition(self, row: int, anchor: int) -> bool:
+        """The parser also calls lists and `Dallas, Texas` appositions."""
+        one_is_name = (row in self.bearers) != (anchor in self.bearers)
+        agree = self.likely[row] & self.likely[anchor]
+        is_listed = self.phrases[row].head in self.coordination_at or self.parse.deps[self.head[row]] != "app"
+        return bool(one_is_name and agree and not is_listed)
+
+    @cached_property
+    def wording(self) -> Array:
+        """The first markable with the same name, or the same noun in the same number."""
+        seen: dict[tuple[int, str, bool], int] = {}
+        first = self.identity.tolist()
+        docs, plural = self.doc.tolist(), (self.likely == PLURAL).tolist()
+        for row in np.flatnonzero(self.form >= Form.COMMON).tolist():
+            phrase = self.phrases[row]
+            noun = " ".join(self.parse.lemmas[t] for t in phrase.conjuncts or [phrase.head])
+            if first[row] == row:
+                first[row] = seen.setdefault((docs[row], noun, plural[row]), row)
+        merged = _column(first)
+        return merged[merged]
+
+    @cached_property
+    def word(self) -> Array:
+        """The lexicon's row for the head."""
+        words, find, exact = self.parse.words, lexicon().row, lexicon().exact_row
+        rows = []
+        for phrase in self.phrases:
+            if self.parse.tags[phrase.head] == "NE":
+                rows.append(exact(words[phrase.head]) or exact(words[phrase.core[0]]))
+            else:
+                rows.append(find(words[phrase.head]) if phrase.kind == Kind.NONE else 0)
+        return _column(rows)
+
+    @cached_property
+    def traits(self) -> Array:
+        traits: Array = lexicon().traits[self.word]
+        return traits

@@ -1,0 +1,97 @@
+"""Join the mentions of one name: `Anna Roth`, `Roth`, `Roths`, but not `Peter Roth`."""
+
+from dataclasses import dataclass
+
+from .agreement import personal_gender
+from .lexicon import Trait, lexicon
+from .parse import Parse
+from .phrases import Phrase
+from .words import WORDS
+
+# A surname is compared with this many of its latest bearers, which keeps long lists of people linear.
+MAX_BEARERS = 16
+
+
+@dataclass(slots=True)
+class Bearer:
+    first_mention: int
+    words: tuple[str, ...]
+    gender: int
+
+
+def _is_human_noun(parse: Parse, token: int) -> bool:
+    return bool(lexicon().traits[lexicon().row(parse.words[token]), Trait.HUMAN] > 0.5)
+
+
+def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str, ...]:
+    """The name in a phrase, in lower case and without titles. Empty where there is none."""
+    if phrase.conjuncts:
+        return ()
+    core = phrase.core
+    tokens = [t for t in core if parse.tags[t] in ("NE", "NNE", "FM") or parse.deps[t] == "pnc"]
+    if not tokens or tokens[-1] < core[-1]:
+        # Surnames such as Koch are often tagged as nouns.
+        last = core[-1]
+        follows_name = bool(tokens) or parse.lower[core[0]] in WORDS["name_affixes"]
+        if (follows_name and len(core) > 1) or (parse.entities[last] == "PER" and not has_determiner):
+            tokens.append(last)
+    if not tokens:
+        return ()
+    if phrase.head not in tokens and not _is_human_noun(parse, phrase.head):
+        is_family = parse.lower[phrase.head].endswith(("familie", "paar", "regierung"))
+        if is_family or parse.entities[tokens[-1]] == "PER":
+            tokens = core
+    words = [word for token in tokens for word in parse.lower[token].split()]
+    return tuple(word for word in words if word not in WORDS["name_affixes"])
+
+
+class NameIndex:
+    """The names of one Doc, read from left to right."""
+
+    def __init__(self, parse: Parse) -> None:
+        self._parse = parse
+        self._by_word: dict[str, list[Bearer]] = {}
+
+    def add(self, index: int, phrase: Phrase, words: tuple[str, ...]) -> Bearer:
+        parse, last = self._parse, phrase.core[-1]
+        words = self._without_genitive(words, phrase)
+        is_person = parse.entities[last] in ("PER", "")
+        gender = personal_gender(parse, phrase) if is_person and len(phrase.core) + len(words) > 2 else 0
+        known = [b for word in (words[0], words[-1]) for b in self._by_word.get(word, ())]
+        bearer = next((b for b in reversed(known) if _same_bearer(b, words, gender, is_person)), None)
+        if bearer is None:
+            bearer = Bearer(index, words, gender)
+        bearer.words = max(bearer.words, words, key=len)
+        bearer.gender = bearer.gender or gender
+        short_forms = {bearer.words[0], bearer.words[-1]} if is_person else {words[-1]}
+        for word in short_forms:
+            others = [b for b in self._by_word.get(word, ()) if b is not bearer]
+            self._by_word[word] = [*others[-MAX_BEARERS:], bearer]
+        return bearer
+
+    def knows(self, word: str) -> bool:
+        return any(len(bearer.words) > 1 for bearer in self._by_word.get(word, ()))
+
+    def _without_genitive(self, words: tuple[str, ...], phrase: Phrase) -> tuple[str, ...]:
+        word = words[-1]
+        for ending in ("'s", "’s", "'", "’", "s"):
+            stem = word.removesuffix(ending)
+            if stem and stem != word and word not in self._by_word:
+                is_genitive = (
+                    self._parse.deps[phrase.head] == "ag" and phrase.head < self._parse.heads[phrase.head]
+                )
+                if stem in self._by_word or is_genitive or ending != "s":
+                    return (*words[:-1], stem)
+        return words
+
+
+def _same_bearer(bearer: Bearer, words: tuple[str, ...], gender: int, is_person: bool) -> bool:
+    if gender and bearer.gender and gender != bearer.gender:
+        return False
+    if bearer.words == words:
+        return True
+    short, full = sorted((bearer.words, words), key=len)
+    if len(short) == 1 and len(full) > 1:
+        return short[0] in (full[0], full[-1]) and (is_person or len(words) == 1)
+    same_initial = short[0].endswith(".") and full[0].startswith(short[0][:-1])
+    return is_person and short[-1] == full[-1] and (short[0] == full[0] or same_initial)

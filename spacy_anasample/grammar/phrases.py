@@ -1,0 +1,170 @@
+"""Find noun phrases, names, coordinations and pronouns in a parse, or take them from given spans."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .clauses import NOUN_TAGS, PREPOSITION_TAGS, Clauses
+from .parse import Parse
+from .pronouns import KINDS_BY_TAG, Kind, pronoun_kind
+from .words import WORDS
+
+MAX_PHRASE_TOKENS = 40
+PRONOUN_TAGS = frozenset({"PPER", "PRF", "PIS", "PDS", "PWS", "PPOSS", "PRELS"})
+_NAME_PART_TAGS = NOUN_TAGS | {"FM", "XY"}
+_INCLUSIVE = re.compile(r"\w+(?:[*:_/(]-?innen\)?|(?<=[a-zß])Innen)")
+
+
+class Phrase(NamedTuple):
+    head: int
+    start: int
+    end: int
+    kind: Kind
+    core: list[int]  # the head with its titles and name parts
+    conjuncts: list[int]  # their heads; empty unless this is a coordination
+
+
+def is_inclusive_plural(parse: Parse, head: int) -> bool:
+    """`Leser:innen` and its other spellings, however they were tokenised."""
+    return bool(_INCLUSIVE.fullmatch("".join(parse.words[head : _word_end(parse, head)])))
+
+
+def _word_end(parse: Parse, head: int) -> int:
+    end = head + 1
+    if not parse.spaces[head] and head + 2 < parse.offsets[parse.doc_of[head] + 1]:
+        mark, ending = parse.lower[head + 1 : head + 3]
+        if (
+            mark in "*:_/("
+            and not parse.spaces[head + 1]
+            and ending.strip("-)") in WORDS["inclusive_endings"]
+        ):
+            return end + 2
+    return end
+
+
+def _is_name_part(parse: Parse, token: int) -> bool:
+    head, dep = parse.heads[token], parse.deps[token]
+    if dep not in ("pnc", "nk") or head == token or parse.tags[head] not in _NAME_PART_TAGS:
+        return False
+    if dep == "nk" and parse.tags[token] not in _NAME_PART_TAGS:
+        return False
+    low, high = sorted((token, head))
+    return high - low < 12 and "," not in parse.words[low:high]
+
+
+def core_of(parse: Parse, head: int) -> list[int]:
+    core = [head]
+    for token in core:
+        if len(core) < MAX_PHRASE_TOKENS:
+            core += [child for child in parse.children.get(token, ()) if _is_name_part(parse, child)]
+    return sorted(core)
+
+
+def conjuncts_of(parse: Parse, head: int, end: int) -> list[int]:
+    """The heads of the coordination that starts at `head`, as far as they stand before `end`."""
+    found = [head]
+    while True:
+        following = parse.child(found[-1], "cj", "cd")
+        if following >= 0 and parse.deps[following] == "cd":
+            following = parse.child(following, "cj")
+        nominal = following > found[-1] and (
+            parse.tags[following] in _NAME_PART_TAGS or parse.tags[following] in PRONOUN_TAGS
+        )
+        if not nominal or following >= end:
+            return found if len(found) > 1 else []
+        found.append(following)
+
+
+def _extent(parse: Parse, head: int) -> tuple[int, int]:
+    """From the determiner to the head, or to the name or genitive after it."""
+    first, last, pending = head, _word_end(parse, head) - 1, [(head, False)]
+    for token, whole in pending:
+        for child in parse.children.get(token, ()):
+            dep = parse.deps[child]
+            if abs(child - head) > MAX_PHRASE_TOKENS or dep == "punct":
+                continue
+            if child < head:
+                belongs = whole or dep in ("nk", "pnc", "ag", "adc", "nmc")
+            elif child < token:
+                belongs = True
+            else:
+                attached = dep == "ag" or (dep in ("cd", "cj") and whole) or _is_name_part(parse, child)
+                belongs = attached and "," not in parse.words[token:child]
+            if belongs:
+                first, last = min(first, child), max(last, child)
+                pending.append((child, whole or child < head or dep == "ag"))
+    while first < head and parse.tags[first] in PREPOSITION_TAGS and parse.heads[first] == head:
+        first += 1
+    quotes = sum(word in WORDS["quotes"] for word in parse.words[first : last + 1])
+    if quotes % 2 and parse.word_at(parse.after(last)) in WORDS["quotes"]:
+        last = parse.after(last)
+    return first, last + 1
+
+
+def _heads_noun_phrase(parse: Parse, token: int) -> bool:
+    tag = parse.tags[token]
+    if tag in _NAME_PART_TAGS:
+        is_word = any(map(str.isalpha, parse.words[token]))
+        return (
+            is_word
+            and (tag in NOUN_TAGS or parse.words[token][0].isupper())
+            and not _is_name_part(parse, token)
+        )
+    if tag in PRONOUN_TAGS:
+        is_modifier = parse.deps[token] == "nk" and parse.tags[parse.heads[token]] in NOUN_TAGS
+        return not is_modifier and parse.lower[token] not in WORDS["non_referring_pronouns"]
+    # An adjective or number with its noun left out: `der zweite`, `die drei`.
+    return tag in ("ADJA", "CARD", "TRUNC") and parse.deps[token] in ("sb", "oa", "da")
+
+
+def parsed_phrases(clauses: Clauses, first: int, end: int) -> Iterator[Phrase]:
+    parse = clauses.parse
+    for token in range(first, end):
+        kind = pronoun_kind(clauses, token)
+        if kind == Kind.NONE and not _heads_noun_phrase(parse, token):
+            continue
+        start, stop = _extent(parse, token) if kind == Kind.NONE else (token, token + 1)
+        core = core_of(parse, token)
+        yield Phrase(token, start, stop, kind, core, [])
+        if parse.deps[token] != "cj" or parse.tags[clauses.first_conjunct[token]][:1] not in "NP":
+            for member in reversed(core):
+                if kind != Kind.POSSESSIVE and (conjuncts := conjuncts_of(parse, member, end)):
+                    last = _extent(parse, conjuncts[-1])[1]
+                    yield Phrase(token, start, last, Kind.NONE, core, [token, *conjuncts[1:]])
+                    break
+
+
+def head_of(parse: Parse, start: int, end: int) -> int:
+    """The noun or pronoun that a span is about, even where the parse does not make it one phrase."""
+    roots = [t for t in range(start, end) if parse.heads[t] == t or not start <= parse.heads[t] < end]
+    for token in roots[:MAX_PHRASE_TOKENS]:
+        if parse.tags[token] in PREPOSITION_TAGS and start <= (noun := parse.child(token, "nk")) < end:
+            return noun
+        if parse.tags[token] in _NAME_PART_TAGS or parse.tags[token] in PRONOUN_TAGS:
+            return token
+    nouns = (token for token in range(start, end) if parse.tags[token] in NOUN_TAGS)
+    words = [token for token in roots if parse.tags[token][:1] != "$" and not parse.is_space[token]]
+    return next(nouns, words[-1] if words else start)
+
+
+def given_phrase(clauses: Clauses, start: int, end: int, trust_tags: bool) -> Phrase:
+    parse = clauses.parse
+    head = head_of(parse, start, end)
+    core = [token for token in core_of(parse, head) if start <= token < end]
+    conjuncts = next((found for token in reversed(core) if (found := conjuncts_of(parse, token, end))), [])
+    if conjuncts:
+        return Phrase(head, start, end, Kind.NONE, core, [head, *conjuncts[1:]])
+    kind = pronoun_kind(clauses, head)
+    if kind == Kind.NONE and trust_tags:
+        kind = _kind_by_tag(parse, head)
+    return Phrase(head, start, end, kind, core, [])
+
+
+def _kind_by_tag(parse: Parse, token: int) -> Kind:
+    """A treebank knows the pronouns whose spelling we do not."""
+    kind = KINDS_BY_TAG.get(parse.tags[token], Kind.NONE)
+    if kind in (Kind.PERSONAL, Kind.REFLEXIVE):
+        return kind if parse.morphs[token].person == "3" else Kind.NONE
+    if kind == Kind.POSSESSIVE:
+        return Kind.NONE if parse.lower[token].startswith(("m", "d", "u", "e")) else kind
+    return kind if kind == Kind.RELATIVE else Kind.NONE

@@ -1,0 +1,108 @@
+"""Which tokens are pronouns that we resolve, and of which kind."""
+
+import re
+from enum import IntEnum
+
+from .clauses import NOUN_TAGS, PREPOSITION_TAGS, Clauses
+from .parse import Parse
+from .words import WORDS
+
+
+class Kind(IntEnum):
+    NONE = -1
+    PERSONAL = 0
+    POSSESSIVE = 1
+    REFLEXIVE = 2
+    RELATIVE = 3
+    DEMONSTRATIVE = 4
+    NAME = 5
+    DEFINITE = 6
+
+
+KINDS = [kind.name.lower() for kind in Kind if kind != Kind.NONE]
+ES = frozenset({"es", "'s", "’s"})
+PERSONAL = ES | {"er", "ihn", "ihm", "sie", "ihr", "ihnen"}
+POSSESSIVE = frozenset(stem + end for stem in ("sein", "ihr") for end in ("", "e", "em", "en", "er", "es"))
+D_PRONOUNS = frozenset({"der", "die", "das", "den", "dem", "denen", "dessen", "deren", "derer"})
+WELCH = frozenset("welch" + end for end in ("e", "em", "en", "er", "es"))
+# `das` and `dies` nearly always stand for a clause.
+DEMONSTRATIVES = (D_PRONOUNS - {"das"}) | {
+    stem + end for stem in ("dies", "jen") for end in ("e", "em", "en", "er", "es")
+}
+FORMS = PERSONAL | POSSESSIVE | D_PRONOUNS | WELCH | DEMONSTRATIVES | {"sich"}
+KINDS_BY_TAG = {
+    "PPER": Kind.PERSONAL,
+    "PPOSAT": Kind.POSSESSIVE,
+    "PRF": Kind.REFLEXIVE,
+    "PRELS": Kind.RELATIVE,
+    "PRELAT": Kind.RELATIVE,
+    "PDS": Kind.DEMONSTRATIVE,
+}
+_SECOND_PLURAL_PAST = re.compile(r".{3,}(?:[^aeiouäöü]|te)tet")
+
+
+def pronoun_kind(clauses: Clauses, token: int) -> Kind:
+    """The form decides where it can, since the tagger stumbles over rare uses."""
+    parse = clauses.parse
+    word, tag = parse.lower[token], parse.tags[token]
+    if word not in FORMS or (parse.words[token].isupper() and tag in NOUN_TAGS):
+        return Kind.NONE
+    if word == "sich":
+        return Kind.REFLEXIVE
+    if word == "ihr":
+        return Kind.POSSESSIVE if tag == "PPOSAT" else Kind.PERSONAL
+    if word in PERSONAL:
+        return Kind.PERSONAL if word[0].isalpha() or tag == "PPER" else Kind.NONE
+    if word in POSSESSIVE:
+        is_other_word = word == "sein" and tag != "PPOSAT" and parse.deps[token] != "nk"
+        return Kind.NONE if is_other_word or (word == "sein" and tag in NOUN_TAGS) else Kind.POSSESSIVE
+    if (word in D_PRONOUNS or word in WELCH) and _is_relative(clauses, token):
+        return Kind.RELATIVE
+    stands_alone = tag in ("PDS", "PRELS") or word in ("dessen", "deren")
+    return Kind.DEMONSTRATIVE if word in DEMONSTRATIVES and stands_alone else Kind.NONE
+
+
+def _is_relative(clauses: Clauses, token: int) -> bool:
+    parse = clauses.parse
+    if parse.tags[token] in ("PRELS", "PRELAT"):
+        return parse.before(token) >= 0 and parse.word_at(parse.before(token)) not in ".!?"
+    before = parse.before(token)
+    if parse.tag_at(before) in PREPOSITION_TAGS:
+        before = parse.before(before)
+    if parse.word_at(before) != ",":
+        return False
+    is_determiner = parse.deps[token] == "nk" and parse.heads[token] > token
+    verb = clauses.of[token]
+    verb_last = verb > token + 1 and parse.tag_at(parse.after(verb)) in ("$,", "$.", "KON")
+    return not is_determiner and (parse.deps[verb] == "rc" or (verb_last and parse.tags[token] == "PDS"))
+
+
+def is_mid_sentence(parse: Parse, token: int) -> bool:
+    before = parse.before(token)
+    if before < 0 or parse.paragraphs[before] != parse.paragraphs[token]:
+        return False
+    starts_line = before < token - 1 and parse.sentences[before] != parse.sentences[token]
+    return not starts_line and (parse.words[before][-1].isalpha() or parse.words[before] == ",")
+
+
+def is_polite(parse: Parse, token: int) -> bool:
+    """`Sie`, `Ihnen` or `Ihr` with a capital that the start of a sentence does not explain."""
+    return parse.words[token].startswith(("Sie", "Ihr", "Ihnen")) and is_mid_sentence(parse, token)
+
+
+def is_second_person_ihr(clauses: Clauses, token: int) -> bool:
+    parse = clauses.parse
+    if parse.lower[token] != "ihr":
+        return False
+    verb, is_pronoun = clauses.of[token], parse.tags[token] == "PPER"
+    if is_pronoun and parse.morphs[token].person == "2" and parse.morphs[verb].person == "2":
+        return True
+    subject = clauses.around(token).subject
+    if subject not in (-1, token) and parse.lower[subject] in WORDS["other_persons"] | {"ihr"}:
+        return False
+    for near in (parse.before(token), parse.after(token), verb if is_pronoun else -1):
+        if parse.word_at(near) in WORDS["second_plural_verbs"] and parse.tags[near] != "NN":
+            return True
+        if near == verb and subject in (-1, token) and _SECOND_PLURAL_PAST.fullmatch(parse.lower[near]):
+            return True
+    return is_pronoun and subject == token and parse.lower[verb].endswith("t")

@@ -1,0 +1,43 @@
+"""Load the spaCy pipeline that parses for us."""
+
+from functools import cache
+from typing import Any
+
+import spacy
+from spacy.language import Language
+
+from .errors import AnasampleError
+from .grammar.parse import check_language
+
+DEFAULT_PIPELINE = "de_core_news_md"
+FACTORY = "anaphora_resolver"
+
+
+def load_pipeline(name: str) -> Language:
+    try:
+        nlp = spacy.load(name)
+    except OSError as error:
+        raise AnasampleError(
+            f"Cannot load the spaCy pipeline {name!r}. Give --pipeline a folder or an installed package; "
+            f"`python -m spacy download {DEFAULT_PIPELINE}` installs the default."
+        ) from error
+    check_language(nlp.lang or "xx")
+    return nlp
+
+
+def without_resolver(nlp: Language) -> Language:
+    for name in nlp.component_names:
+        if nlp.get_pipe_meta(name).factory == FACTORY:
+            nlp.remove_pipe(name)
+    return nlp
+
+
+@cache
+def parser(name: str = DEFAULT_PIPELINE) -> Language:
+    return without_resolver(load_pipeline(name))
+
+
+def resolving_pipeline(name: str, **settings: Any) -> Language:
+    nlp = without_resolver(load_pipeline(name))
+    nlp.add_pipe(FACTORY, config={key: value for key, value in settings.items() if value is not None})
+    return nlp

@@ -1,0 +1,50 @@
+from pathlib import Path
+
+import pytest
+import spacy
+from hypothesis import settings
+from typer.testing import CliRunner
+
+from spacy_anasample.cli import app
+from spacy_anasample.corpora import read_corpus
+from spacy_anasample.pipelines import parser as shared_parser
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def parser():
+    return shared_parser("de_core_news_md")
+
+
+@pytest.fixture(scope="session")
+def nlp():
+    pipeline = spacy.load("de_core_news_md")
+    pipeline.add_pipe("anaphora_resolver")
+    return pipeline
+
+
+@pytest.fixture(scope="session")
+def sample_docs():
+    return read_corpus("sample")
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    folder = Path(__file__).parents[2] / "shared" / "corpora"
+    if not folder.is_dir():
+        pytest.skip("the real corpora are not here")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Run the command line, and check its exit status."""
+
+    def invoke(*arguments, status=0, stdin=None):
+        result = CliRunner().invoke(app, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return invoke

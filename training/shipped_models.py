@@ -1,0 +1,19 @@
+"""Train the models that the package ships.
+
+python training/shipped_models.py CORPORA NAME...
+"""
+
+import sys
+from pathlib import Path
+
+from common import MODELS, gold_docs
+
+from spacy_anasample.config import load_setup
+from spacy_anasample.corpora import read_corpus
+from spacy_anasample.model_files import save_model
+from spacy_anasample.training import train
+
+if __name__ == "__main__":
+    for name in sys.argv[2:]:
+        docs = gold_docs(Path(sys.argv[1]) / "model-labelled") + read_corpus("sample")
+        save_model(train(docs, load_setup(name)), MODELS / name)
