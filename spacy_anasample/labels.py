@@ -24,6 +24,7 @@ class Status(IntEnum):
 
 
 _STATUS_OF_LABEL = {
+    gold.UNRESOLVED: Status.UNLABELLED,
     gold.NON_REFERRING: Status.NON_REFERRING,
     gold.INHERENT_REFLEXIVE: Status.INHERENT_REFLEXIVE,
 }

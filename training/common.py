@@ -1,6 +1,10 @@
 """What the recipes share: the held-out sources and a cache of parses."""
 
 import json
+import os
+import subprocess
+import sys
+import time
 import zlib
 from collections.abc import Iterator
 from itertools import compress
@@ -57,3 +61,14 @@ def gold_docs(corpus: Path) -> list[Doc]:
 def split_held_out(docs: list[Doc]) -> tuple[list[Doc], list[Doc]]:
     held_out = [is_held_out(about(doc)["source"]) for doc in docs]
     return [d for d, out in zip(docs, held_out, strict=True) if not out], list(compress(docs, held_out))
+
+
+def run_measured(*arguments: object) -> tuple[float, float]:
+    """Run `anasample`. Returns the seconds, and the peak megabytes of its largest process."""
+    started = time.perf_counter()
+    command = [sys.executable, "-m", "spacy_anasample", *map(str, arguments)]
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed")
+    return time.perf_counter() - started, usage.ru_maxrss / 1024

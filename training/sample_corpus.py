@@ -24,7 +24,7 @@ def record(marked: str, name: str) -> dict[str, Any]:
     for entity, pronoun in pronouns:
         mentions = [span for other, span in nouns if other == entity]
         earlier = [span for span in mentions if span[1] <= pronoun[0]]
-        links.append({"pronoun": pronoun, "antecedent": (earlier[::-1] or mentions or [None])[0]})
+        links.append({"pronoun": pronoun, "antecedent": next(iter(earlier[::-1] or mentions), None)})
     return {"id": name, "source": name, "text": text, "links": links}
 
 

@@ -1,0 +1,110 @@
+"""CoNLL-U with CorefUD's `Entity` brackets. Its UD trees are not used: the pipeline parses the tokens."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import conllu
+from conllu.exceptions import ParseException
+from spacy.tokens import Doc
+
+from ..errors import bad_file
+from .conversion import Conversion
+from .gold import Mention
+from .source import numbered_lines
+from .tokenized import TokenizedText, gold_doc
+
+_BRACKET = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)")
+_PART = re.compile(r"(.*?)(?:\[(\d+)/\d+\])?")
+
+
+def _sentences(path: Path) -> Iterator[tuple[int, conllu.TokenList]]:
+    block: list[str] = []
+    for number, line in [*numbered_lines(path), (0, "")]:
+        if line.strip():
+            if not line.startswith("#") and line.rstrip().count("\t") != 9:
+                raise bad_file(path, "expected ten columns parted by tabs. Is the file cut off?", number)
+            block.append(line.rstrip())
+            last = number
+        elif block:
+            first = last - len(block) + 1
+            try:
+                sentence = conllu.parse("\n".join(block), field_parsers={"misc": lambda row, i: row[i]})[0]
+            except ParseException as error:
+                raise bad_file(path, f"this sentence is not valid CoNLL-U ({error}).", first) from error
+            words = [token for token in sentence if isinstance(token["id"], int)]
+            if any((token["head"] or 0) > len(words) for token in words):
+                raise bad_file(path, "a head lies past the end of this sentence. Is the file cut off?", last)
+            yield first, sentence
+            block = []
+
+
+class _Document:
+    def __init__(self, name: str, path: Path, conversion: Conversion) -> None:
+        self.path, self.conversion = path, conversion
+        self.spaces: list[bool] = []
+        self.text = TokenizedText(name, spaces=self.spaces)
+        self.opened: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
+        self.chains: defaultdict[str, list[Mention]] = defaultdict(list)
+
+    def add(self, sentence: conllu.TokenList, line: int, id_field: int) -> None:
+        """`im`, which UD splits in two, stays the one token that it is in the text."""
+        words, fused_until = self.text.words, 0
+        self.text.sentence_starts += [len(words)] if sentence else []
+        for token in sentence:
+            misc = dict(item.partition("=")[::2] for item in token["misc"].split("|"))
+            is_range = isinstance(token["id"], tuple) and token["id"][1] == "-"
+            is_empty = isinstance(token["id"], tuple) and not is_range
+            if is_range or (not is_empty and token["id"] > fused_until):
+                words.append(token["form"])
+                self.spaces.append(misc.get("SpaceAfter") != "No")
+                fused_until = token["id"][2] if is_range else fused_until
+            for opening, closes_too, closing in _BRACKET.findall(misc.get("Entity", "")):
+                name = closing or [*opening.split("-"), *[""] * id_field][id_field]
+                if opening:
+                    self.opened[name].append((len(words) - (not is_empty), line))
+                if closing or closes_too:
+                    self._close(name, line)
+            for key in misc.keys() & {"Bridge", "SplitAnte"}:
+                self.conversion.skipped[f"{key} relations, which are not identity"] += misc[key].count("<")
+
+    def _close(self, name: str, line: int) -> None:
+        if not self.opened[name]:
+            raise bad_file(self.path, f"entity {name} is closed in this sentence, but was not opened.", line)
+        start, end = self.opened[name].pop()[0], len(self.text.words)
+        entity, part = _PART.fullmatch(name).groups()  # type: ignore[union-attr]
+        if part not in (None, "1"):
+            self.conversion.skipped["later parts of discontinuous markables"] += 1
+        elif start < end:
+            self.chains[entity].append(Mention(start, end))
+        else:
+            self.conversion.skipped["mentions with no words"] += 1
+
+    def finish(self) -> Iterator[Doc]:
+        for name, starts in self.opened.items():
+            if starts:
+                raise bad_file(
+                    self.path, f"entity {name} is never closed. Is the file cut off?", starts[0][1]
+                )
+        self.text.set_chains(list(self.chains.values()))
+        if self.text.words:
+            self.spaces[-1] = False
+            yield gold_doc(self.text, self.conversion)
+
+
+def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
+    sentences = list(_sentences(path))
+    if not any("global.Entity" in s.metadata or any("Entity=" in t["misc"] for t in s) for _, s in sentences):
+        raise bad_file(path, "this CoNLL-U file has no coreference (`Entity=` in its last column).")
+    document, id_field = _Document(path.name, path, conversion), 0
+    for line, sentence in sentences:
+        if fields := sentence.metadata.get("global.Entity"):
+            id_field = next((i for i, name in enumerate(fields.split("-")) if name in ("eid", "GRP")), 0)
+        if any(key.startswith("newdoc") for key in sentence.metadata):
+            yield from document.finish()
+            document = _Document(
+                sentence.metadata.get("newdoc id") or f"{path.name}:{line}", path, conversion
+            )
+        document.add(sentence, line, id_field)
+    yield from document.finish()
