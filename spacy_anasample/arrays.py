@@ -68,3 +68,17 @@ def logit(shares: Array) -> Array:
     clipped = np.clip(shares, 1e-5, 1 - 1e-5)
     logits: Array = np.log(clipped / (1 - clipped))
     return logits
+
+
+def distinct_rows(values: Array) -> tuple[Array, Array]:
+    """The distinct rows, and the number of each row among them."""
+    keys = np.zeros(len(values), dtype=np.int64)
+    for column in values.T:
+        codes = column.astype(np.int64)
+        if (codes != column).any() or codes.min() < 0 or codes.max() > 1023:
+            codes = np.unique(column, return_inverse=True)[1]
+        if int(keys.max()) * (int(codes.max()) + 1) >= 2**61:
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys * (int(codes.max()) + 1) + codes
+    _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return values[firsts], inverse

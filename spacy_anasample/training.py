@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from spacy.tokens import Doc
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from .arrays import Array, logit, run_max, run_sum
 from .classifiers.stored import Scorer, merged
@@ -29,15 +29,24 @@ from .sampling.instances import Instances
 FEWEST_TO_CALIBRATE = 20
 
 
+_THREADS = ThreadpoolController()
+
+
+def _one_thread() -> Any:
+    """The order of sums, and so the model, would otherwise depend on the machine's cores."""
+    return _THREADS.limit(limits=1)
+
+
 def make_classifier(choice: Choice, levels: Sequence[int], seed: int) -> Any:
     return lookup("classifier", choice.name)(levels=tuple(levels), random_state=seed, **choice.options)
 
 
 def sample(instances: Instances, sampler: Choice, classifier: Choice, seed: int) -> Array:
     factory = partial(make_classifier, classifier, instances.levels, seed)
-    rows: Array = lookup("sampler", sampler.name)(
-        instances, classifier=factory, random_state=seed, **sampler.options
-    )
+    with _one_thread():
+        rows: Array = lookup("sampler", sampler.name)(
+            instances, classifier=factory, random_state=seed, **sampler.options
+        )
     return rows
 
 
@@ -46,8 +55,7 @@ def fit(instances: Instances, choice: Choice, seed: int, weights: Array | None =
     extras = {"groups": instances.anaphor} if "groups" in signature(classifier.fit).parameters else {}
     if weights is not None:
         extras["sample_weight"] = weights
-    # One thread, since the order of sums would otherwise depend on the machine's cores.
-    with threadpool_limits(1):
+    with _one_thread():
         try:
             scorer: Scorer = classifier.fit(instances.values, instances.labels, **extras).scorer_
         except AnasampleError:
@@ -84,6 +92,14 @@ def labelled_pairs(labels: Labels, setup: Setup) -> Pairs:
             f"The corpus has no link to learn from ({kinds}). Check it with `anasample convert`."
         )
     return pairs
+
+
+def training_instances(docs: Sequence[Doc], setup: Setup) -> Instances:
+    """The labelled pairs that pass the filter."""
+    labels = label_markables(docs, setup)
+    pairs = labelled_pairs(labels, setup)
+    instances, known = instances_of(pairs, feature_table(pairs, setup), labels, setup.pairs.labels)
+    return instances.select(known & ~pairs.is_none)
 
 
 def folds_by_source(docs: Sequence[Doc], count: int, seed: int) -> Array:

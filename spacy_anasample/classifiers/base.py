@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from ..arrays import Array, sigmoid
+from ..arrays import Array, distinct_rows, sigmoid
 from ..errors import AnasampleError
 from .stored import Scorer
 
@@ -47,20 +47,6 @@ class PairClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: Array) -> Array:
         predicted: Array = self.classes_[1 * (self.decision_function(X) > 0)]
         return predicted
-
-
-def distinct_rows(values: Array) -> tuple[Array, Array]:
-    """The distinct rows, and the number of each row among them."""
-    keys = np.zeros(len(values), dtype=np.int64)
-    for column in values.T:
-        codes = column.astype(np.int64)
-        if (codes != column).any() or codes.min() < 0 or codes.max() > 1023:
-            codes = np.unique(column, return_inverse=True)[1]
-        if int(keys.max()) * (int(codes.max()) + 1) >= 2**61:
-            keys = np.unique(keys, return_inverse=True)[1]
-        keys = keys * (int(codes.max()) + 1) + codes
-    _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    return values[firsts], inverse
 
 
 def collapse(values: Array, labels: Array, weights: Array) -> tuple[Array, Array, Array]:

@@ -1,12 +1,15 @@
 """A fitted classifier as plain arrays. Scoring with one imports no scikit-learn."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Array, product
 from ..registry import lookup, register
+from .neighbours import Neighbours
 
 CHUNK_ROWS = 2048
 
@@ -16,10 +19,18 @@ class Scorer:
     form: str  # the name of the registered function that applies the arrays
     arrays: dict[str, Array]
 
+    @cached_property
+    def _apply(self) -> Callable[[Array], Array]:
+        """A class may be registered, to build an index once."""
+        form = lookup("scorer", self.form)
+        return form(**self.arrays) if isinstance(form, type) else partial(form, **self.arrays)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scorer, (self.form, self.arrays)
+
     def logits(self, values: Array) -> Array:
         """The log odds that each row is a positive pair."""
-        logits: Array = lookup("scorer", self.form)(values, **self.arrays) if len(values) else np.zeros(0)
-        return logits
+        return self._apply(values) if len(values) else np.zeros(0)
 
 
 def one_hot(values: Array, levels: Sequence[int] | Array) -> Array:
@@ -43,6 +54,30 @@ def chunks(values: Array, rows: int = CHUNK_ROWS) -> list[Array]:
 def network_logits(values: Array, levels: Array, hidden: Array, bias: Array, output: Array) -> Array:
     layers = (np.maximum(product(one_hot(chunk, levels), hidden) + bias, 0) for chunk in chunks(values))
     return np.concatenate([np.einsum("nh,h->n", layer, output) for layer in layers])
+
+
+@register("scorer", "linear")
+def linear_logits(values: Array, levels: Array, weights: Array, bias: Array) -> Array:
+    return np.concatenate(
+        [np.einsum("nd,d->n", one_hot(chunk, levels), weights) + bias for chunk in chunks(values)]
+    )
+
+
+def gaussian_kernel(points: Array, centres: Array, gamma: float) -> Array:
+    squares = (points**2).sum(axis=1)[:, None] + (centres**2).sum(axis=1)
+    similarities: Array = np.exp(-gamma * (squares - 2 * product(points, centres.T)))
+    return similarities
+
+
+@register("scorer", "kernel")
+def kernel_logits(
+    values: Array, levels: Array, centres: Array, gamma: Array, weights: Array, bias: Array
+) -> Array:
+    kernels = (gaussian_kernel(one_hot(chunk, levels), centres, float(gamma)) for chunk in chunks(values))
+    return np.concatenate([np.einsum("nc,c->n", kernel, weights) + bias for kernel in kernels])
+
+
+register("scorer", "memory")(Neighbours)
 
 
 @register("scorer", "trees")

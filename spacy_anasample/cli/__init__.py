@@ -8,9 +8,11 @@ from functools import wraps
 from importlib.metadata import version
 from typing import Annotated, Any
 
+import srsly.msgpack
 import typer
 
 from ..errors import AnasampleError
+from . import experiment
 from .convert import convert
 from .evaluate import evaluate
 from .resolve import resolve
@@ -55,8 +57,23 @@ def _about(
 for _command in (resolve, convert, train, evaluate):
     app.command()(_with_short_errors(_command))
 
+studies = typer.Typer(no_args_is_help=True, help="Run the studies of the two papers on a corpus.")
+app.add_typer(studies, name="experiment")
+for _study in (experiment.sampling,):
+    studies.command()(_with_short_errors(_study))
+
+
+def _look_up_serialisers_once() -> None:
+    """srsly scans all entry points for each span group it packs: a third of the time for a large corpus."""
+    for name in ("msgpack_encoders", "msgpack_decoders"):
+        if (registry := getattr(srsly.msgpack, name, None)) is not None:
+            for key, function in registry.get_all().items():
+                registry.register(key, func=function)
+            registry.entry_points = False
+
 
 def main() -> None:
+    _look_up_serialisers_once()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     app(prog_name="anasample")

@@ -20,6 +20,9 @@ from ..pipelines import DEFAULT_PIPELINE
 from ..progress import showing_progress
 from .options import Corpora, Pipeline, print_table
 
+# Writing a DocBin copies each attribute several times, so unused ones cost much memory.
+ATTRIBUTES = ["ORTH", "LEMMA", "TAG", "POS", "MORPH", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]
+
 
 class SyntaxSource(StrEnum):
     GOLD = "gold"
@@ -46,7 +49,7 @@ def _counts(doc: Doc) -> dict[str, int]:
 
 
 def _divide(converted: DocBin, parts: list[str]) -> list[DocBin]:
-    bins = {part: DocBin() for part in PARTS}
+    bins = {part: DocBin(ATTRIBUTES) for part in PARTS}
     for doc, part in zip(converted.get_docs(spacy.blank("de").vocab), parts, strict=True):
         bins[part].add(doc)
     return list(bins.values())
@@ -79,7 +82,7 @@ def convert(
                 target, [file for path in corpora for file, _ in corpus_files(path, None, Conversion())]
             )
     conversion = Conversion(pipeline, predict_syntax=syntax == SyntaxSource.PREDICTED)
-    converted, sources, counts = DocBin(), [], Counter[str]()
+    converted, sources, counts = DocBin(ATTRIBUTES), [], Counter[str]()
     with showing_progress():
         for doc in read_paths(corpora, conversion, corpus_format):
             converted.add(doc)

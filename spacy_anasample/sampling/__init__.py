@@ -1,5 +1,5 @@
 """Samplers choose the negative training pairs to keep. Each returns sorted row indices."""
 
-from . import none, random
+from . import distance, ib2, local, none, random
 
-__all__ = ["none", "random"]
+__all__ = ["distance", "ib2", "local", "none", "random"]

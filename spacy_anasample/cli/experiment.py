@@ -1,0 +1,57 @@
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..config import load_setup
+from ..pipelines import DEFAULT_PIPELINE
+from ..progress import showing_progress
+from .options import ConfigName, Corpora, Pipeline, read_gold
+
+Output = Annotated[Path, typer.Option("--output", "-o", file_okay=False, help="The folder for the results.")]
+Jobs = Annotated[int | None, typer.Option(min=1, help="Processes to use.", show_default="all cores")]
+Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same results.")]
+
+
+class FoldUnit(StrEnum):
+    PAIRS = "pairs"
+    DOCUMENTS = "documents"
+
+
+def sampling(
+    corpora: Corpora,
+    output: Output,
+    config: ConfigName = "paper",
+    classifier: Annotated[
+        list[str] | None, typer.Option(help="Repeat to compare.", show_default="memory, tree, maxent")
+    ] = None,
+    folds: Annotated[int, typer.Option(min=2, help="Folds of the cross-validation.")] = 10,
+    fold_by: Annotated[FoldUnit, typer.Option(help="The paper cuts its folds over pairs.")] = FoldUnit.PAIRS,
+    orders: Annotated[int, typer.Option(min=1, help="Orders of presentation to try for IB2.")] = 5,
+    tables_only: Annotated[
+        bool, typer.Option("--tables-only", help="Only the paper's tables and figure.")
+    ] = False,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    pipeline: Pipeline = DEFAULT_PIPELINE,
+) -> None:
+    """The instance-sampling study. Run it again to go on after an interruption."""
+    from ..experiments.output import new_figure
+    from ..experiments.sampling import Study, cut_folds
+    from ..experiments.sampling_report import Report
+    from ..training import training_instances
+
+    new_figure(1, 1)  # a missing library shows before the work
+    setup = load_setup(config)
+    names = [name for listed in classifier or ["memory,tree,maxent"] for name in listed.split(",")]
+    choices = [setup.override(classifier=name).classifier for name in dict.fromkeys(names)]
+    with showing_progress():
+        instances = training_instances(read_gold(corpora, pipeline), setup)
+        cut = cut_folds(instances, folds, fold_by == FoldUnit.DOCUMENTS, seed)
+        study = Study(instances, cut, choices, seed, 0 if tables_only else orders)
+        results = study.run(output, jobs or -1)
+    typer.echo(
+        f"{len(instances):,} pairs, {folds} folds over {fold_by}\n\n{Report(study, results).write(output)}"
+    )
+    typer.echo(f"Wrote the tables and figure2.png to {output}")
