@@ -13,11 +13,13 @@ from .features.filters import FILTERS, Reason
 from .features.pairs import Pairs
 from .grammar.agreement import PLURAL
 from .grammar.clauses import Function
-from .grammar.markables import Markables
+from .grammar.markables import Form, Markables
 from .grammar.pronouns import Kind
 
 NEGLIGIBLE = 0.004
 MAX_ENTITIES = 8
+# A pronoun stands for an entity of its own where it is at least this likely to have no antecedent.
+OPENS_CHAIN = 0.5
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,18 @@ class Ranking:
         ):
             ranked.setdefault(row, []).append((other, score))
         return ranked
+
+
+def shortlist(ranking: Ranking, settings: PairSettings) -> tuple[Ranking, Array]:
+    """The pairs for a second pass: the likely entities, and the likely pronouns that lead to them."""
+    entities, direct = sum_by_entity(ranking, settings)
+    m, first = ranking.pairs.markables, ranking.pairs
+    is_lead = (m.form[first.candidate] <= Form.POSSESSIVE) & (ranking.scores > 2 * NEGLIGIBLE)
+    anaphor = np.concatenate([entities.pairs.anaphor, first.anaphor[is_lead]])
+    candidate = np.concatenate([entities.pairs.candidate, first.candidate[is_lead]])
+    rows = np.unique(anaphor * len(m) + candidate, return_index=True)[1]
+    scores, direct = (np.concatenate([column, ranking.scores[is_lead]])[rows] for column in (entities.scores, direct))
+    return Ranking(Pairs(m, anaphor[rows], candidate[rows]), scores), direct
 
 
 def sum_by_entity(ranking: Ranking, settings: PairSettings) -> tuple[Ranking, Array]:
@@ -63,7 +77,7 @@ def sum_by_entity(ranking: Ranking, settings: PairSettings) -> tuple[Ranking, Ar
         for candidate, share in options:
             if candidate in beliefs and kinds[anaphor] != Kind.REFLEXIVE:
                 for mention, onward in beliefs[candidate].items():
-                    is_dead_end = mention == candidate and starts_no_chain[candidate]
+                    is_dead_end = mention == candidate and (starts_no_chain[candidate] or onward < OPENS_CHAIN)
                     belief[anaphor if is_dead_end else mention] += share * onward
             else:
                 belief[candidate] += share

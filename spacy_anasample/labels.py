@@ -55,7 +55,7 @@ class Labels:
         for number, doc in enumerate(gold_docs):
             self._add_doc(doc, number)
             if (kinds := gold.about(doc).get("kinds")) is not None:
-                others = ~np.isin(m.kind, [KINDS.index(kind) for kind in kinds])
+                others = ~np.isin(m.kind, [KINDS.index(kind) for kind in kinds if kind != "es"]) & ~(m.is_es & ("es" in kinds))
                 self.status[(m.doc == number) & others] = Status.UNLABELLED
         self.status[self.is_partial & (m.kind >= Kind.NAME)] = Status.UNLABELLED
 

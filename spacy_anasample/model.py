@@ -8,7 +8,7 @@ import numpy as np
 from .arrays import Array, logit, sigmoid, softmax_by_run
 from .classifiers.stored import Scorer, mean_logits
 from .config import Setup
-from .decoding import Ranking, sum_by_entity
+from .decoding import Ranking, shortlist, sum_by_entity
 from .errors import AnasampleError
 from .features.history import add_history
 from .features.pairs import Pairs, filtered_pairs
@@ -68,10 +68,11 @@ class Model:
     def score_entities(self, ranking: Ranking) -> Ranking:
         """The scores that the decoder chooses by."""
         if self.setup.decoder.name == "entity" and len(ranking.pairs):
-            ranking, direct = sum_by_entity(ranking, self.setup.pairs)
             if self.setup.decoder.rerank:
+                ranking, direct = shortlist(ranking, self.setup.pairs)
                 logits = self.stages[1].logits(rerank_table(ranking, direct, self.setup))
                 ranking = pair_ranking(ranking.pairs, logits, self.setup)
+            ranking = sum_by_entity(ranking, self.setup.pairs)[0]
         scores = ranking.scores
         if self.calibration:
             lines = np.array([self.calibration.get(kind, [1.0, 0.0]) for kind in KINDS])

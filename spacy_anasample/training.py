@@ -14,12 +14,12 @@ from .arrays import Array, logit, run_max, run_sum
 from .classifiers.stored import Scorer, merged
 from .config import Choice, Setup
 from .corpora import gold
-from .decoding import Ranking, sum_by_entity
+from .decoding import Ranking, shortlist, sum_by_entity
 from .errors import AnasampleError
 from .features.pairs import Pairs, window_pairs
 from .features.table import FeatureTable
 from .grammar.markables import Markables
-from .grammar.pronouns import KINDS
+from .grammar.pronouns import KINDS, Kind
 from .labels import Labels
 from .model import Model, Stage, candidate_pairs, feature_table, pair_ranking, rerank_table
 from .progress import track
@@ -91,7 +91,11 @@ def labelled_pairs(labels: Labels, setup: Setup) -> Pairs:
         raise AnasampleError(
             f"The corpus has no link to learn from ({kinds}). Check it with `anasample convert`."
         )
-    return pairs
+    labelled_kinds = np.zeros((len(labels.markables.parse.docs), len(KINDS)), dtype=bool)
+    place = labels.markables.doc[pairs.anaphor], labels.markables.kind[pairs.anaphor]
+    labelled_kinds[place[0][known], place[1][known]] = True
+    # An unlabelled pronoun is kept only where it can pass on what it stands for to a labelled one.
+    return pairs.select(labelled_kinds[place] | labelled_kinds[place[0], Kind.PERSONAL] & (place[1] <= Kind.POSSESSIVE))
 
 
 def training_instances(docs: Sequence[Doc], setup: Setup) -> Instances:
@@ -182,11 +186,12 @@ def train(docs: Sequence[Doc], setup: Setup) -> Model:
     if setup.training.members == 1:
         return Model(setup, stages, {}, trainer.summary)
     if setup.decoder.name == "entity":
-        ranking, direct = sum_by_entity(ranking, setup.pairs)
         if setup.decoder.rerank:
+            ranking, direct = shortlist(ranking, setup.pairs)
             table = rerank_table(ranking, direct, setup)
             stage, ranking = trainer.stage(
                 ranking.pairs, table, lambda _pairs, _all, known: np.flatnonzero(known)
             )
             stages.append(stage)
+        ranking = sum_by_entity(ranking, setup.pairs)[0]
     return Model(setup, stages, trainer.calibration(ranking), trainer.summary)

@@ -72,3 +72,11 @@ def run_measured(*arguments: object) -> tuple[float, float]:
     if status:
         sys.exit(f"{command} failed")
     return time.perf_counter() - started, usage.ru_maxrss / 1024
+
+
+def training_docs(corpora: Path, prose: list[Doc]) -> list[Doc]:
+    """The plays teach only the kinds that the prose has no labels for; they hurt the others."""
+    plays = gold_docs(corpora / "gerdracor")
+    for doc in plays:
+        about(doc)["kinds"] = ["reflexive", "relative", "demonstrative"]
+    return [*prose, *read_corpus("sample"), *plays]

@@ -20,8 +20,9 @@ from spacy_anasample.arrays import Array
 from spacy_anasample.grammar.clauses import Clauses, Function, Slot
 from spacy_anasample.grammar.lexicon import PATH, Trait
 from spacy_anasample.grammar.parse import Parse
+from spacy_anasample.grammar.pronouns import is_polite
 
-CAPITALISED_WORDS = 62_000
+CAPITALISED_WORDS = 85_000
 LOWER_CASE_WORDS = 6_000
 DIMENSIONS = 64
 RANDOM = np.random.default_rng(0)
@@ -35,6 +36,8 @@ class Counts:
         default_factory=lambda: defaultdict(lambda: np.zeros(3))
     )
     clauses: defaultdict[str, Array] = field(default_factory=lambda: defaultdict(lambda: np.zeros(2)))
+    # For each verb: polite `Sie`, plural `sie`, `ich` and `wir`, and all subjects.
+    persons: defaultdict[str, Array] = field(default_factory=lambda: defaultdict(lambda: np.zeros(4)))
     triples: list[tuple[Slot, str, str]] = field(default_factory=list)
     words: Counter[str] = field(default_factory=Counter)
 
@@ -47,6 +50,11 @@ def count(corpora: Path) -> Counts:
         for clause in clauses.by_head.values():
             counts.clauses[clause.lemma][int(not clause.has_clause_argument)] += 1
             counts.words[clause.lemma] += 1
+            if clause.subject >= 0:
+                subject = parse.words[clause.subject]
+                polite, plural = is_polite(parse, clause.subject), parse.morphs[clause.head].number == "Plur"
+                speaker = subject.lower() in ("ich", "wir")
+                counts.persons[clause.lemma] += [polite, subject == "sie" and plural, speaker, 1]
         for token, (word, tag, morph) in enumerate(zip(parse.words, parse.tags, parse.morphs, strict=True)):
             if tag not in ("NN", "NE", "PPER", "PIS", "PDS") or parse.deps[token] == "pnc":
                 continue
@@ -150,6 +158,9 @@ def main(corpora: Path, pipeline: str) -> None:
         traits[:, Trait[f"ES_{slot.name}"]] = smoothed_share(seen[:, 0], seen.sum(axis=1), vectors) ** 0.5
     seen = np.array([counts.clauses.get(word, np.zeros(2)) for word in words])
     traits[:, Trait.CLAUSE_ARGUMENT] = smoothed_share(seen[:, 0], seen.sum(axis=1), vectors)
+    seen = np.array([counts.persons.get(word, np.zeros(4)) for word in words])
+    traits[:, Trait.POLITE_SUBJECT] = smoothed_share(seen[:, 0], seen[:, :2].sum(axis=1), vectors)
+    traits[:, Trait.SPEAKER_SUBJECT] = smoothed_share(seen[:, 2], seen[:, 3], vectors)
     traits[:, Trait.FREQUENCY] = 1 - np.log1p(np.arange(len(words))) / np.log(len(words))
 
     frequent = vectors[[counts.words[word] >= 3 for word in words]]

@@ -6,7 +6,7 @@ python training/shipped_models.py CORPORA NAME...
 import sys
 from pathlib import Path
 
-from common import MODELS, gold_docs
+from common import MODELS, gold_docs, training_docs
 
 from spacy_anasample.config import load_setup
 from spacy_anasample.corpora import read_corpus
@@ -15,5 +15,6 @@ from spacy_anasample.training import train
 
 if __name__ == "__main__":
     for name in sys.argv[2:]:
-        docs = gold_docs(Path(sys.argv[1]) / "model-labelled") + read_corpus("sample")
+        corpora = Path(sys.argv[1])
+        docs = training_docs(corpora, gold_docs(corpora / "model-labelled"))
         save_model(train(docs, load_setup(name)), MODELS / name)

@@ -51,6 +51,16 @@ def _kind_name(markables: Markables, token: int, kind: int) -> str:
     return "es" if markables.parse.lower[token] in ES else KINDS[kind]
 
 
+def closest_labelled(labels: Labels, links: dict[int, Resolved], link: Resolved) -> int:
+    """The link's closest markable, passing over pronouns that the corpus does not label."""
+    closest = link.closest
+    while labels.status[closest] == Status.UNLABELLED and not labels.markables.is_noun_phrase[closest]:
+        if closest not in links or not links[closest].closest < closest < link.anaphor:
+            return link.antecedent if closest in links else closest
+        closest = links[closest].closest
+    return closest
+
+
 def outcomes(
     labels: Labels, resolution: Resolution, kinds: list[str], window: Pairs, kept: Pairs
 ) -> Iterator[Outcome]:
@@ -90,7 +100,7 @@ def outcomes(
             if not earlier and mention.kind >= Kind.NAME:
                 continue
             nearest, link = earlier[-1] if earlier else others[0], links.get(mention.row)
-            link_right = link is not None and is_right(mention.row, link.closest)
+            link_right = link is not None and is_right(mention.row, closest_labelled(labels, links, link))
             entity_right = (
                 link is not None
                 and bool(m.is_noun_phrase[link.antecedent])

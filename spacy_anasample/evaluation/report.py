@@ -22,7 +22,7 @@ from ..labels import Labels
 from ..model import Model
 from ..progress import track
 from .measures import figures
-from .outcomes import INHERENT, LOSSES, Outcome, nearest_subject_ranking, outcomes
+from .outcomes import INHERENT, LOSSES, Outcome, closest_labelled, nearest_subject_ranking, outcomes
 
 HEADLINE = ("personal", "es", "possessive")
 DISTANCES = ("following", "0", "1", "2", "3", "4+")
@@ -89,7 +89,9 @@ class Evaluation:
         return keys
 
     def _closest_links(self, resolution: Resolution) -> Array:
-        chosen = np.array([(found.anaphor, found.closest) for found in resolution.links]).reshape(-1, 2)
+        links = {found.anaphor: found for found in resolution.links}
+        closest = [(row, closest_labelled(self.labels, links, found)) for row, found in links.items()]
+        chosen = np.array(closest).reshape(-1, 2)
         return np.isin(self._keys(self.window.anaphor, self.window.candidate), self._keys(*chosen.T))
 
     def _pairs_called_positive(self) -> Array:

@@ -86,6 +86,14 @@ def _modified_by_clause(m: Markables, row: int) -> int:
     return m.parse.heads[clause.first_conjunct]
 
 
+def _relative_pronoun_before(m: Markables, row: int) -> int:
+    """The token of the relative pronoun that opens an anaphor's clause, or -1."""
+    for other in range(row - 1, max(row - 6, -1), -1):
+        if m.kind[other] == Kind.RELATIVE and m.clause[other] == m.clause[row]:
+            return int(m.head[other])
+    return -1
+
+
 def _nearest_noun_above(m: Markables, row: int) -> int:
     """For `der Mann mit seinem Hund` and `Mia und ihr Bruder`, the phrase above the pronoun's own."""
     token = m.phrases[row].head
@@ -119,11 +127,12 @@ def _syntax(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     binder = m.binder[anaphor]
     # A relative pronoun as the subject stands for the noun that its clause modifies.
     rows, which = np.unique(anaphor, return_inverse=True)
-    modified, above, behind_binder = np.array(
+    modified, above, relative, behind_binder = np.array(
         [
             (
                 m.simple_at.get(_modified_by_clause(m, row), -1),
                 _nearest_noun_above(m, row),
+                _relative_pronoun_before(m, row),
                 m.simple_at.get(_modified_by_clause(m, subject), -1)
                 if m.kind[subject] == Kind.RELATIVE
                 else -1,
@@ -135,6 +144,8 @@ def _syntax(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     binder_agrees = (binder >= 0) & (binder != anaphor) & (m.likely[binder] & m.likely[anaphor] > 0)
     table.number("syntax.binder_agrees", binder_agrees & (m.form[binder] != Form.OTHER_PERSON))
     table.number("syntax.modified", (modified >= 0) & (m.head[modified] == m.head[candidate]))
+    before_relative = (relative >= m.end[candidate]) & (relative - m.end[candidate] <= 2)
+    table.number("syntax.before_own_relative", before_relative & (m.kind[anaphor] == Kind.PERSONAL))
     table.number("syntax.above", above == candidate)
     table.number("syntax.same_governor", mentions.selector[anaphor] == mentions.selector[candidate])
 

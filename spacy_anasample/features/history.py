@@ -23,6 +23,10 @@ def add_history(table: FeatureTable, pairs: Pairs, beliefs: Array, direct: Array
     table.number("history.behind_best", run_max(beliefs, pairs.starts) - beliefs)
     table.number("history.no_antecedent", run_sum(beliefs * pairs.is_none, pairs.starts))
     table.numbers("history.pronouns", _earlier_pronouns(pairs, beliefs))
+    unresolved = np.zeros(len(pairs.markables))
+    unresolved[pairs.anaphor[pairs.is_none]] = beliefs[pairs.is_none]
+    table.number("history.candidate_unresolved", unresolved[pairs.candidate] * ~pairs.is_none)
+    table.number("history.shared", _shared_belief(pairs, beliefs))
     table.number("history.is_subject", _belief_of_subject(pairs, beliefs))
 
 
@@ -50,6 +54,23 @@ def _earlier_pronouns(pairs: Pairs, beliefs: Array) -> Array:
         seen[values] = seen.get(values, 0.0) + belief
     counts: Array = np.log1p(np.abs(rows))
     return counts
+
+
+def _shared_belief(pairs: Pairs, beliefs: Array) -> Array:
+    """For a pronoun as the candidate, how likely it and the anaphor stand for the same noun phrase."""
+    m = pairs.markables
+    rows = m.is_noun_phrase[pairs.candidate]
+    of: defaultdict[int, dict[int, float]] = defaultdict(dict)
+    for anaphor, entity, belief in zip(
+        pairs.anaphor[rows].tolist(), m.wording[pairs.candidate[rows]].tolist(), beliefs[rows].tolist(), strict=True
+    ):
+        of[anaphor][entity] = belief
+    shared, rows = np.zeros(len(pairs)), ~rows & ~pairs.is_none
+    shared[rows] = [
+        sum(belief * of[candidate].get(entity, 0.0) for entity, belief in of[anaphor].items())
+        for anaphor, candidate in zip(pairs.anaphor[rows].tolist(), pairs.candidate[rows].tolist(), strict=True)
+    ]
+    return shared
 
 
 def _belief_of_subject(pairs: Pairs, beliefs: Array) -> Array:

@@ -65,6 +65,7 @@ class Mentions:
                 phrase.head < clause.head,
                 parse.morphs[clause.head].mood == "Sub",
                 parse.morphs[clause.head].tense == "Past",
+                clause.subject != phrase.head and parse.word_at(clause.subject) in ("das", "dies", "es"),
             )
             for phrase, role, clause in zip(m.phrases, m.roles, self.clauses, strict=True)
         ]
@@ -72,7 +73,7 @@ class Mentions:
         self.pronoun, self.case, self.entity, self.preposition, self.is_conjunct = columns[:5]
         self.slot, self.selector, self.clause_type, self.clause_depth, self.parent_clause = columns[5:10]
         self.first_clause, self.passive, self.copula, self.speech, self.before_verb = columns[10:15]
-        self.subjunctive, self.past = columns[15:]
+        self.subjunctive, self.past, self.is_presented = columns[15:]
         self.pronoun[(m.form == Form.POSSESSIVE) & (self.pronoun == 5)] = 9  # `ihr Haus`
         self.quotation, self.paragraph = parse.quotations[m.head], parse.paragraphs[m.head]
         self.is_subject = m.function == Function.SUBJECT
@@ -116,6 +117,7 @@ class Mentions:
         table.number("syntax.in_subject", embedded & self.is_subject[m.container])
         table.number("syntax.has_attribute", np.bincount(m.container + 1, minlength=len(m) + 1)[1:] > 0)
         table.number("syntax.first_conjunct", np.append(m.is_coordination[1:], False))
+        table.number("discourse.presented", self.is_presented)
         table.number("meaning.unknown", m.is_noun_phrase & (m.word == 0))
         table.numbers("meaning.class", m.traits[:, 4:13])
         table.number("meaning.frequency", m.traits[:, -1])

@@ -3,10 +3,11 @@
 import numpy as np
 
 from ..arrays import Array, product
+from ..grammar.agreement import PLURAL
 from ..grammar.clauses import Slot
 from ..grammar.lexicon import Trait, lexicon
 from ..grammar.markables import Form
-from ..grammar.pronouns import is_mid_sentence
+from ..grammar.pronouns import Kind, is_mid_sentence
 from ..grammar.words import WORDS
 from .mention import Mentions
 from .table import FeatureTable
@@ -86,15 +87,24 @@ def anaphor_table(mentions: Mentions, rows: Array) -> FeatureTable:
     words = [m.parse.lower[token] for token in others.tolist()]
     polite = others[np.array([word.startswith(("sie", "ih")) for word in words], dtype=bool)]
     speaker = others[np.array([word in WORDS["first_person"] for word in words], dtype=bool)]
-    table.number("referring.polite_nearby", _count_near(polite, m.head[rows], mentions, rows))
-    table.number("referring.speaker_nearby", _count_near(speaker, m.head[rows], mentions, rows))
+    # Only a capital plural can be polite. Zeros for the rest keep the genre from swaying other pronouns.
+    capital = described[3] * (m.likely[rows] & PLURAL > 0) * (m.kind[rows] <= Kind.POSSESSIVE)
+    table.number("referring.may_be_polite", capital)
+    table.number("referring.polite_nearby", capital * _count_near(polite, m.head[rows], mentions, rows))
+    table.number("referring.speaker_nearby", capital * _count_near(speaker, m.head[rows], mentions, rows))
+    for name, tokens in (("polite", polite), ("speaker", speaker)):
+        sentences, own = m.parse.sentences[tokens], m.sentence[rows]
+        found = np.searchsorted(sentences, own, side="right") > np.searchsorted(sentences, own)
+        table.number(f"referring.{name}_in_sentence", capital * found)
 
     traits, slot = lexicon().traits[mentions.selector[rows]], mentions.slot[rows]
     as_subject = traits[:, Trait.ES_SUBJECT_OF_PRONOUNS : Trait.ES_SUBJECT + 1]
     as_object = traits[:, Trait.ES_OBJECT_OF_PRONOUNS : Trait.ES_OBJECT + 1]
     shares = np.where((slot == Slot.SUBJECT)[:, None], as_subject, as_object)
-    table.numbers("referring.es_share", shares * m.is_es[rows, None])
+    table.numbers("referring.es_share", (3 * shares - 1.5) * m.is_es[rows, None])
     table.number("referring.takes_clause", traits[:, Trait.CLAUSE_ARGUMENT] * m.is_es[rows])
+    table.numbers("referring.persons", 2 * traits[:, Trait.POLITE_SUBJECT : Trait.FREQUENCY] * capital[:, None])
+    table.number("meaning.speakers_verb", traits[:, Trait.SPEAKER_SUBJECT])
     table.number("referring.verb_frequency", traits[:, Trait.FREQUENCY])
 
     typical = lexicon().vectors(np.array([lexicon().row(noun) for noun in _TYPICAL_NOUNS]))

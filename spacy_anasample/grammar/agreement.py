@@ -14,6 +14,7 @@ MASCULINE, FEMININE, NEUTER, PLURAL = 1, 2, 4, 8
 SINGULAR = MASCULINE | FEMININE | NEUTER
 ANY = SINGULAR | PLURAL
 _GENDERS = {"Masc": MASCULINE, "Fem": FEMININE, "Neut": NEUTER}
+_CLAUSE_OPENERS = frozenset({"", ".", "!", "?", ":", "und", "aber", "denn", "doch", "oder"})
 _NEUTER_WOMEN, _NEUTER_PEOPLE = tuple(WORDS["neuter_women"]), tuple(WORDS["neuter_people"])
 
 # What a form allows, as a pronoun or as a determiner of a phrase in any case but the genitive.
@@ -51,9 +52,13 @@ def tagged_values(morph: Morphology) -> int:
 def verb_number(clauses: Clauses, token: int) -> int:
     """The number of the finite verb whose subject this is. Its ending is safer than its tag."""
     parse, clause = clauses.parse, clauses.around(token)
-    if clause.subject != token or parse.tags[clause.head][:1] != "V":
+    verb = clause.head if clause.subject == token and parse.tags[clause.head][:1] == "V" else -1
+    if parse.lower[token] == "sie" and parse.word_at(parse.before(token)) in _CLAUSE_OPENERS:
+        # First in a main clause, it is the subject of the next word, whatever the parser says.
+        verb = after if parse.tag_at(after := parse.after(token)).endswith("FIN") else verb
+    if verb < 0:
         return ANY
-    return PLURAL if parse.lower[clause.head].endswith(("n", "sind")) else SINGULAR
+    return PLURAL if parse.lower[verb].endswith(("n", "sind")) else SINGULAR
 
 
 def _narrow(values: int, *evidence: int) -> int:
@@ -140,6 +145,10 @@ def noun_agreement(clauses: Clauses, phrase: Phrase, determiner: int, is_name: b
     word_likely, word_possible, by_meaning = _word_values(parse.words[head])
     likely = _narrow(article, word_possible, number, word_likely, tagged)
     possible = likely | tagged | _narrow(word_likely, article) | by_meaning
+    if parse.lower[head].endswith(("er", "el", "en")):  # the plural looks like the singular
+        possible |= article & number & (PLURAL | word_possible)
+    if lexicon().traits[lexicon().row(parse.words[head]), Trait.HUMAN] > 0.5 and article != ANY:
+        possible |= article if parse.lower[head].endswith("en") else 0  # `der Kranken`, `den Alten`
     if is_name:
         possible |= personal_gender(parse, phrase) or SINGULAR
     elif parse.entities[head]:

@@ -12,6 +12,7 @@ from .words import WORDS
 MAX_PHRASE_TOKENS = 40
 PRONOUN_TAGS = frozenset({"PPER", "PRF", "PIS", "PDS", "PWS", "PPOSS", "PRELS"})
 _NAME_PART_TAGS = NOUN_TAGS | {"FM", "XY"}
+_NEVER_IN_NAMES = frozenset({"$,", "ADV", "VVFIN", "VAFIN", "VMFIN", "PPER", "PRF", "PTKNEG", "APPRART"})
 _INCLUSIVE = re.compile(r"\w+(?:[*:_/(]-?innen\)?|(?<=[a-zß])Innen)")
 
 
@@ -49,7 +50,7 @@ def _is_name_part(parse: Parse, token: int) -> bool:
     if dep == "nk" and parse.tags[token] not in _NAME_PART_TAGS:
         return False
     low, high = sorted((token, head))
-    return high - low < 12 and "," not in parse.words[low:high]
+    return high - low < 12 and _NEVER_IN_NAMES.isdisjoint(parse.tags[low + 1 : high])
 
 
 def core_of(parse: Parse, head: int) -> list[int]:
@@ -89,11 +90,11 @@ def _extent(parse: Parse, head: int) -> tuple[int, int]:
                 belongs = True
             else:
                 attached = dep == "ag" or (dep in ("cd", "cj") and whole) or _is_name_part(parse, child)
-                belongs = attached and "," not in parse.words[token:child]
+                belongs = attached and _NEVER_IN_NAMES.isdisjoint(set(parse.tags[token:child]) - {"ADV"})
             if belongs:
                 first, last = min(first, child), max(last, child)
                 pending.append((child, whole or child < head or dep == "ag"))
-    while first < head and parse.tags[first] in PREPOSITION_TAGS and parse.heads[first] == head:
+    while first < head and (parse.tags[first] in PREPOSITION_TAGS or parse.lower[first] in ("als", "wie", ",")):
         first += 1
     quotes = sum(word in WORDS["quotes"] for word in parse.words[first : last + 1])
     if quotes % 2 and parse.word_at(parse.after(last)) in WORDS["quotes"]:

@@ -1,0 +1,117 @@
+"""Hard grammar on hand-built parses, so that no test here depends on the statistical parser."""
+
+import pytest
+from helpers import built, links, resolver
+
+from spacy_anasample.config import load_setup
+from spacy_anasample.features.filters import Reason
+from spacy_anasample.features.pairs import removal_reasons, window_pairs
+from spacy_anasample.grammar.markables import Markables
+
+
+def reasons(description, pronoun, config="default"):
+    markables, settings = Markables([built(description)]), load_setup(config).pairs
+    pairs = window_pairs(markables, settings)
+    return {
+        markables.span(candidate).text: Reason(reason).name
+        for anaphor, candidate, reason in zip(
+            pairs.anaphor, pairs.candidate, removal_reasons(pairs, settings), strict=True
+        )
+        if markables.span(anaphor).text == pronoun and anaphor != candidate
+    }
+
+
+@pytest.mark.parametrize(
+    ("description", "expected"),
+    [
+        ("mit/APPR/ROOT/0 dem/ART/nk/2 müden/ADJA/nk/1 Esel/NN/nk/-3/ms", ["dem müden Esel"]),
+        ("die/ART/nk/1 Tür/NN/ROOT/0/fs des/ART/nk/1 Stalls/NN/ag/-2/ms", ["die Tür des Stalls", "des Stalls"]),
+        ("das/ART/nk/1 Zelt/NN/ROOT/0/ns am/APPRART/mnr/-1 See/NN/nk/-1/ms", ["das Zelt", "See"]),
+        (
+            "Rektorin/NN/ROOT/0/fs Dr./NN/nk/-1 Eva/NE/pnc/1 Lind/NE/nk/-3 ,/$,/punct/-4 61/CARD/par/-5",
+            ["Rektorin Dr. Eva Lind"],
+        ),
+        (
+            "Ole/NE/ROOT/0/ms und/KON/cd/-1 seine/PPOSAT/nk/1/fs Tante/NN/cj/-2/fs",
+            ["Ole", "Ole und seine Tante", "seine", "seine Tante"],
+        ),
+    ],
+)
+def test_extent_of_markables(description, expected):
+    markables = Markables([built(description)])
+    assert [markables.span(row).text for row in range(len(markables))] == expected
+
+
+@pytest.mark.parametrize("config", ["default", "paper"])
+def test_a_possessive_agrees_by_its_stem(config):
+    parse = (
+        "Der/ART/nk/1 Maler/NN/sb/1/ms zeigt/VVFIN/ROOT/0 der/ART/nk/1 Kundin/NN/da/-2/fs "
+        "seine/PPOSAT/nk/1/fs Skizze/NN/oa/-4/fs"
+    )
+    found = reasons(parse, "seine", config)
+    assert (found["Der Maler"], found["der Kundin"]) == ("KEPT", "AGREEMENT")
+
+
+def test_unknown_values_agree_with_anything():
+    assert reasons("Xuo/NE/sb/1 kam/VVFIN/ROOT/0 Er/PPER/sb/1/ms ging/VVFIN/ROOT/0", "Er", "paper") == {"Xuo": "KEPT"}
+
+
+@pytest.mark.parametrize(("noun", "pronoun"), [("Fräulein", "Sie/PPER/sb/1/fs"), ("Team", "Sie/PPER/sb/1/p")])
+def test_only_the_lenient_filter_allows_agreement_by_meaning(noun, pronoun):
+    parse = f"Das/ART/nk/1 {noun}/NN/sb/1/ns kam/VVFIN/ROOT/0 {pronoun} ging/VVFIN/ROOT/0"
+    assert reasons(parse, "Sie") == {f"Das {noun}": "KEPT"}
+    assert reasons(parse, "Sie", "paper") == {f"Das {noun}": "AGREEMENT"}
+
+
+def test_co_arguments_and_containers_are_ruled_out():
+    assert reasons("Der/ART/nk/1 Wirt/NN/sb/1/ms kennt/VVFIN/ROOT/0 ihn/PPER/oa/-1/ms", "ihn") == {
+        "Der Wirt": "CO_ARGUMENT"
+    }
+    found = reasons("Ida/NE/ROOT/0/fs und/KON/cd/-1 ihr/PPOSAT/nk/1/ms Sohn/NN/cj/-2/ms", "ihr")
+    assert (found["Ida"], found["Ida und ihr Sohn"]) == ("KEPT", "CONTAINS_ANAPHOR")
+
+
+@pytest.mark.parametrize(
+    ("description", "binder"),
+    [
+        ("Dort/ADV/mo/1 wäscht/VVFIN/ROOT/0 sich/PRF/oa/-1 der/ART/nk/1 Kater/NN/sb/-3/ms", "der Kater"),
+        (
+            "Ida/NE/sb/1/fs bittet/VVFIN/ROOT/0//bitten Ole/NE/oa/-1/ms ,/$,/punct/-2 sich/PRF/oa/2 zu/PTKZU/pm/1 "
+            "setzen/VVINF/oc/-5",
+            "Ole",
+        ),
+        (
+            "Ida/NE/sb/1/fs verspricht/VVFIN/ROOT/0//versprechen Ole/NE/da/-1/ms ,/$,/punct/-2 sich/PRF/oa/2 "
+            "zu/PTKZU/pm/1 melden/VVINF/oc/-5",
+            "Ida",
+        ),
+        (
+            "Ida/NE/sb/1/fs ruft/VVFIN/ROOT/0 Ole/NE/oa/-1/ms ,/$,/punct/-2 um/KOUI/cp/3 sich/PRF/oa/2 "
+            "zu/PTKZU/pm/1 bedanken/VVINF/mo/-6",
+            "Ida",
+        ),
+        ("Ida/NE/sb/1/fs kommt/VVFIN/ROOT/0 und/KON/cd/-1 setzt/VVFIN/cj/-1 sich/PRF/oa/-1", "Ida"),
+        ("Ida/NE/sb/1/fs sieht/VVFIN/ROOT/0//sehen Ole/NE/oa/-1/ms sich/PRF/oa/1 bücken/VVINF/oc/-3", "Ole"),
+        ("Man/PIS/sb/1/s irrt/VVFIN/ROOT/0 sich/PRF/oa/-1", "Man"),
+        ("Ida/NE/sb/3/fs und/KON/cd/-1 Ole/NE/cj/-1/ms irren/VVFIN/ROOT/0 sich/PRF/oa/-1", "Ida und Ole"),
+    ],
+)
+def test_reflexives_follow_binding(description, binder):
+    assert links(resolver()(built(description))) == [("sich", binder)]
+
+
+def name_groups(*names):
+    def tokens(name):
+        *first, last = name.split()
+        return [*(f"{word}/NE/pnc/{len(first) - i}/s" for i, word in enumerate(first)), f"{last}/NE/ROOT/0/s"]
+
+    return Markables([built(" ".join(token for name in names for token in tokens(name)))]).identity.tolist()
+
+
+def test_names_join_by_surname_first_name_and_genitive():
+    assert name_groups("Eva Lind", "Lind", "Linds", "Eva", "Dr. Lind") == [0] * 5
+    assert name_groups("Lind", "Eva Lind") == [0, 0]
+
+
+def test_two_people_with_one_surname_stay_apart():
+    assert name_groups("Eva Lind", "Karl Lind", "Frau Lind", "Herr Lind", "Anna Lind") == [0, 1, 0, 1, 4]

@@ -1,0 +1,61 @@
+"""The resolver's CPU time beside the pipeline's, its cost a token by length, and its time to load.
+
+python training/benchmark_resolver.py CORPORA [MODEL]
+"""
+
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import spacy
+from common import MODELS, PIPELINE, records
+from spacy.tokens import Doc
+
+LENGTHS = (1_000, 10_000, 50_000, 150_000)
+
+
+def seconds(work: Callable[[], object]) -> tuple[float, float]:
+    """CPU time and time on the clock."""
+    cpu, clock = time.process_time(), time.perf_counter()
+    work()
+    return time.process_time() - cpu, time.perf_counter() - clock
+
+
+def main(corpora: Path, model: str) -> None:
+    nlp = spacy.load(PIPELINE)
+    started = time.perf_counter()
+    resolver = nlp.add_pipe("anaphora_resolver", config={"model": model})
+    nlp("Der Hund bellt. Er hat Hunger.")
+    size = sum(path.stat().st_size for path in [*(MODELS / model).iterdir(), *MODELS.glob("*.npz")]) / 1e6
+    print(f"load and first text: {time.perf_counter() - started:.2f} s; with the lexicon {size:.1f} MB")
+    nlp.disable_pipe("anaphora_resolver")
+    is_slow = model == "accurate"
+    files = sorted((corpora / "unlabelled").glob("*.jsonl"))
+    texts = [record["text"] for path in files for record in records(path)[:: 250 if is_slow else 12]]
+    docs: list[Doc] = []
+
+    def compare(name: str, inputs: list[str]) -> None:
+        docs.clear()
+        parsing = seconds(lambda: docs.extend(nlp.pipe(inputs, batch_size=16 if inputs is texts else 256)))
+        resolving = seconds(lambda: list(resolver.pipe(docs)))  # type: ignore[attr-defined]
+        tokens = sum(map(len, docs))
+        print(
+            f"{name}, {tokens:,} tokens: pipeline {1e6 * parsing[0] / tokens:.0f} µs a token, resolver adds",
+            f"{resolving[0] / parsing[0]:.1%} in CPU time and {resolving[1] / parsing[1]:.1%} on the clock",
+        )
+
+    compare("documents", texts)
+    if is_slow:
+        return
+    whole = Doc.from_docs(docs, exclude=["tensor", "user_data"])
+    compare("sentences", [sentence.text for sentence in whole[:30_000].sents])
+    for length in LENGTHS:
+        # The same tokens each time, cut into Docs of this length.
+        parts = [whole[start : start + length].as_doc() for start in range(0, LENGTHS[-1], length)]
+        cpu = seconds(lambda parts=parts: [resolver(part) for part in parts])[0]  # type: ignore[misc]
+        print(f"Docs of {length:,} tokens: {1e6 * cpu / sum(map(len, parts)):.1f} µs a token")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2] if len(sys.argv) > 2 else "default")
