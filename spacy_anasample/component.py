@@ -1,14 +1,16 @@
 """The pipeline component. spaCy imports this for every pipeline, so the rest is imported on use."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import srsly
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
+from spacy.training import Example
 from spacy.util import minibatch
 
 from . import extensions
@@ -39,6 +41,7 @@ BATCH_TOKENS = 8000
         "doc._.anaphora_chains",
         "doc._.anaphora_text",
     ],
+    default_score_weights={"anaphora_f": 1.0, "anaphora_p": 0.0, "anaphora_r": 0.0},
 )
 def make_resolver(
     nlp: Language,
@@ -149,6 +152,40 @@ class AnaphoraResolver(Pipe):
                     del doc.spans[key]
                 for number, chain in enumerate(extensions.get_chains(doc), 1):
                     doc.spans[f"{self.span_prefix}_{number}"] = chain
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        config: str = "default",
+        seed: int | None = None,
+    ) -> None:
+        """Train on the examples' gold Docs. With none, as from a bare `nlp.initialize()`, the model stays."""
+        from .config import load_setup
+        from .corpora.docbin import usable
+        from .corpora.gold import MARKABLES, clusters
+        from .training import train
+
+        def parse(doc: Doc) -> Doc:
+            # `spacy train` disables frozen components while it initialises, so `nlp(doc)` would skip them.
+            for name, component in takewhile(lambda item: item[1] is not self, nlp.components if nlp else ()):
+                doc = component(doc) if name != "senter" else doc
+            return doc
+
+        docs = [example.reference for example in get_examples()]
+        labelled = [doc for doc in docs if MARKABLES in doc.spans or clusters(doc)]
+        if len(docs) > 1 and not labelled:
+            raise AnasampleError("The training data has no gold links. Make it with `anasample convert`.")
+        if labelled:
+            parser = (nlp.vocab if nlp else labelled[0].vocab, parse)
+            ready = [usable(doc.copy(), str(number), lambda: parser) for number, doc in enumerate(labelled)]
+            self._use(train(ready, load_setup(config).override(seed=seed)))
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        from .evaluation.examples import score_examples
+
+        return score_examples(list(examples), self.markables)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         from .model_files import to_files

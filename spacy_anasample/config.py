@@ -149,7 +149,7 @@ class Setup:
 
 
 def load_setup(name_or_path: str | Path) -> Setup:
-    named = {path.stem: path for path in sorted(CONFIGS.glob("*.cfg"))}
+    named = {path.stem: path for path in sorted(CONFIGS.glob("*.cfg")) if path.stem != "spacy"}
     path = named.get(str(name_or_path), Path(name_or_path))
     if not path.is_file():
         raise unknown_choice("config", str(name_or_path), [*named, "or the path of a file"])

@@ -55,14 +55,16 @@ class Labels:
         for number, doc in enumerate(gold_docs):
             self._add_doc(doc, number)
             if (kinds := gold.about(doc).get("kinds")) is not None:
-                others = ~np.isin(m.kind, [KINDS.index(kind) for kind in kinds if kind != "es"]) & ~(m.is_es & ("es" in kinds))
+                others = ~np.isin(m.kind, [KINDS.index(kind) for kind in kinds])
                 self.status[(m.doc == number) & others] = Status.UNLABELLED
         self.status[self.is_partial & (m.kind >= Kind.NAME)] = Status.UNLABELLED
 
     def _locator(self, doc: Doc, number: int) -> Callable[[Span], GoldMention]:
         m = self.markables
         parsed, offset = m.parse.docs[number], m.parse.offsets[number]
-        characters = None if parsed is doc else gold.raw_text(doc)[1]
+        characters = None
+        if parsed is not doc:
+            characters = [token.idx for token in doc] if parsed.text == doc.text else gold.raw_text(doc)[1]
 
         def locate(span: Span) -> GoldMention:
             found: Span | None = span

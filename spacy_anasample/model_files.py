@@ -75,22 +75,31 @@ def from_files(files: Mapping[str, bytes], origin: object) -> Model:
         return Model(setup, stages, dict(description["calibration"]), dict(description["training_data"]))
     except AnasampleError as error:
         raise AnasampleError(f"Cannot load the model in {origin}: {str(error).rstrip('.')}.") from error
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         problem = f"{error} is missing" if isinstance(error, KeyError) else error
         raise AnasampleError(
             f"The model in {origin} is damaged ({problem}). Restore or retrain it."
         ) from error
 
 
-def load_model(name_or_folder: str | Path) -> Model:
+def _folder(name_or_folder: str | Path) -> Path:
     shipped = shipped_models()
     folder = SHIPPED / name_or_folder if name_or_folder in shipped else Path(name_or_folder).expanduser()
     if not folder.is_dir():
         raise unknown_choice(
             "model", str(name_or_folder), [*shipped, "or a folder that `anasample train` wrote"]
         )
-    return from_files(
-        {name: (folder / name).read_bytes() for name in FILES if (folder / name).is_file()}, folder
+    return folder
+
+
+def fingerprint(name_or_folder: str | Path) -> str:
+    """Changes with the model, since the description holds the checksum of the weights."""
+    return hashlib.sha256((_folder(name_or_folder) / DESCRIPTION).read_bytes()).hexdigest()
+
+
+def load_model(name_or_folder: str | Path) -> Model:
+    folder = _folder(name_or_folder)
+    return from_files({name: (folder / name).read_bytes() for name in FILES if (folder / name).is_file()}, folder
     )
 
 

@@ -58,7 +58,7 @@ def test_unknown_values_agree_with_anything():
 
 @pytest.mark.parametrize(("noun", "pronoun"), [("Fräulein", "Sie/PPER/sb/1/fs"), ("Team", "Sie/PPER/sb/1/p")])
 def test_only_the_lenient_filter_allows_agreement_by_meaning(noun, pronoun):
-    parse = f"Das/ART/nk/1 {noun}/NN/sb/1/ns kam/VVFIN/ROOT/0 {pronoun} ging/VVFIN/ROOT/0"
+    parse = f"Das/ART/nk/1 {noun}/NN/sb/1/ns kam/VVFIN/ROOT/0 ./$./punct/-1 {pronoun} ging/VVFIN/ROOT/0"
     assert reasons(parse, "Sie") == {f"Das {noun}": "KEPT"}
     assert reasons(parse, "Sie", "paper") == {f"Das {noun}": "AGREEMENT"}
 

@@ -15,6 +15,7 @@ from ..errors import AnasampleError
 from . import experiment
 from .convert import convert
 from .evaluate import evaluate
+from .explain import explain
 from .resolve import resolve
 from .train import train
 
@@ -54,7 +55,7 @@ def _about(
     """Resolve German pronouns, and train and evaluate the models that do it."""
 
 
-for _command in (resolve, convert, train, evaluate):
+for _command in (resolve, explain, convert, train, evaluate):
     app.command()(_with_short_errors(_command))
 
 studies = typer.Typer(no_args_is_help=True, help="Run the studies of the two papers on a corpus.")

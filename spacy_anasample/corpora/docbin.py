@@ -1,15 +1,19 @@
 """spaCy's `.spacy` files, as `anasample convert` writes them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import spacy
 from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
 
 from ..errors import bad_file
+from ..grammar.parse import check_annotation
 from .conversion import Conversion
 from .gold import FORMAT_VERSION, MARKABLES, Mention, about, annotate, clusters
 from .source import open_bytes
+
+Parser = tuple[Vocab, Callable[[Doc], Doc]]
 
 
 def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
@@ -26,18 +30,23 @@ def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
             raise bad_file(
                 path, f"Doc {number} has neither spans[{MARKABLES!r}] nor spans['gold_clusters_1']."
             )
-        is_parsed = all(doc.has_annotation(name) for name in ("DEP", "TAG"))
-        if not is_parsed or (conversion.predict_syntax and about(doc).get("syntax") == "gold"):
-            doc = _parsed_again(doc, conversion)
-        if "format_version" not in about(doc):
-            doc = _completed(doc, f"{path.name}:{number}")
-        yield doc
+        yield usable(doc, f"{path.name}:{number}", lambda: (conversion.nlp.vocab, conversion.nlp), conversion.predict_syntax)
 
 
-def _parsed_again(doc: Doc, conversion: Conversion) -> Doc:
+def usable(doc: Doc, name: str, parser: Callable[[], Parser], predict_syntax: bool = False) -> Doc:
+    """Give a gold Doc what it lacks: a parse, or the markables beside its clusters."""
+    is_parsed = all(doc.has_annotation(attribute) for attribute in ("DEP", "TAG"))
+    if not is_parsed or (predict_syntax and about(doc).get("syntax") == "gold"):
+        doc = _parsed_again(doc, *parser())
+    return doc if "format_version" in about(doc) else _completed(doc, name)
+
+
+def _parsed_again(doc: Doc, vocab: Vocab, parse: Callable[[Doc], Doc]) -> Doc:
     words, spaces = [token.text for token in doc], [bool(token.whitespace_) for token in doc]
     starts = [token.is_sent_start for token in doc]
-    parsed = conversion.nlp(Doc(conversion.nlp.vocab, words=words, spaces=spaces, sent_starts=list(starts)))
+    # The pipeline's vectors come with its vocabulary.
+    parsed = parse(Doc(vocab, words=words, spaces=spaces, sent_starts=list(starts)))
+    check_annotation(parsed)
     for group in doc.spans.values():
         for span in group:
             parsed.vocab.strings.add(span.label_)

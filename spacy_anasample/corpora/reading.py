@@ -13,7 +13,7 @@ from ..progress import track
 from .conversion import Conversion
 from .gold import about
 from .mmax import document_name, words_file_of
-from .source import BLOCK, marked_encoding, open_bytes
+from .source import BLOCK, marked_encoding, open_bytes, visible_files
 
 SAMPLE = Path(__file__).parent / "sample.jsonl"
 # The name of each format, and its module.
@@ -64,8 +64,7 @@ def _single_file(path: Path, wanted: str | None) -> tuple[Path, str]:
 
 
 def _folder(path: Path, wanted: str | None, conversion: Conversion) -> list[tuple[Path, str]]:
-    visible = (file for file in path.rglob("*") if not any(p[0] == "." for p in file.relative_to(path).parts))
-    files = {file: detect_format(file) for file in sorted(visible) if file.is_file()}
+    files = {file: detect_format(file) for file in visible_files(path)}
     found = [(file, kind) for file, kind in files.items() if kind in FORMATS and wanted in (None, kind)]
     if not found:
         raise bad_file(path, f"holds no corpus in a format that is read: {wanted or ', '.join(FORMATS)}.")

@@ -25,6 +25,11 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
             ) from error
 
 
+def visible_files(folder: Path) -> list[Path]:
+    found = (path for path in folder.rglob("*") if not any(part[0] == "." for part in path.relative_to(folder).parts))
+    return sorted(path for path in found if path.is_file())
+
+
 def marked_encoding(start: bytes) -> str | None:
     if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"

@@ -23,6 +23,7 @@ class Reason(IntEnum):
     POSITION = 6
     NO_ANTECEDENT_FORM = 7
     TOO_FAR = 8
+    WEATHER = 9
 
 
 EXPLANATIONS = {
@@ -33,6 +34,7 @@ EXPLANATIONS = {
     Reason.NOT_THE_BINDER: "not the subject that binds the reflexive",
     Reason.POSITION: "stands where this kind of pronoun does not look",
     Reason.NO_ANTECEDENT_FORM: "a pronoun that cannot be an antecedent here",
+    Reason.WEATHER: "the `es` of a weather verb stands for nothing",
     Reason.TOO_FAR: "too many nearer candidates",
 }
 
@@ -70,6 +72,7 @@ def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     too_far_back |= (kind == Kind.DEMONSTRATIVE) & (sentences_back > 2)
     reasons = _first_reason(
         {
+            Reason.WEATHER: m.is_weather_es[anaphor],
             Reason.PERSON: form == Form.OTHER_PERSON,
             Reason.AGREEMENT: m.possible[anaphor] & m.possible[candidate] == 0,
             Reason.CONTAINS_ANAPHOR: (m.start[candidate] <= m.head[anaphor])

@@ -1,5 +1,5 @@
 """Importing this registers the built-in feature sets."""
 
-from . import default, paper
+from . import default, encoder, paper
 
-__all__ = ["default", "paper"]
+__all__ = ["default", "encoder", "paper"]

@@ -17,7 +17,7 @@ from .lexicon import lexicon
 from .names import Bearer, NameIndex, name_words
 from .parse import Parse
 from .phrases import PRONOUN_TAGS, Phrase, given_phrase, parsed_phrases
-from .pronouns import ES, Kind, is_polite, is_second_person_ihr
+from .pronouns import ES, Kind, is_polite, is_second_person_ihr, is_weather_es
 from .words import WORDS
 
 T = TypeVar("T")
@@ -223,6 +223,12 @@ class Markables:
             return not (nominative or self.function[other] == Function.SUBJECT), abs(other - row)
 
         return min(near, key=unfitness, default=-1)
+
+    @cached_property
+    def is_weather_es(self) -> Array:
+        flags = self.is_es.copy()
+        flags[self.is_es] = [is_weather_es(self.clauses, token) for token in self.head[self.is_es].tolist()]
+        return flags
 
     @cached_property
     def container(self) -> Array:

@@ -1,0 +1,1 @@
+"""Resolve whole corpora: read, clean, cut, resolve in parallel and write in order."""

@@ -1,0 +1,71 @@
+"""An output file that appears whole, and whose writing can be taken up again after an interruption."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from .inputs import Problem, Text
+
+
+class Journal:
+    """Beside `NAME` lie the hidden draft, and a note of how much of it is safe and which input made it."""
+
+    def __init__(self, output: Path, settings: str) -> None:
+        self.output = output = output.resolve()
+        self._draft = output.with_name(f".{output.name}.draft")
+        self._note = output.with_name(f".{output.name}.progress")
+        self._settings = settings
+        self._forget()
+
+    def _forget(self) -> None:
+        self._digest = hashlib.sha256(self._settings.encode())
+        self.items = self.problems = self._size = 0
+
+    def _take_in(self, items: Iterable[Text | Problem]) -> None:
+        for item in items:
+            self._digest.update(ascii(item).encode())
+
+    def skip_done(self, items: Iterator[Text | Problem]) -> bool:
+        """Pass over what an earlier run wrote. False, with that run dropped, where input or settings differ."""
+        try:
+            note = json.loads(self._note.read_bytes())
+            count, problems, size, digest = (note[key] for key in ("items", "problems", "size", "digest"))
+            if self._draft.stat().st_size < size:
+                return True
+        except (OSError, ValueError, KeyError, TypeError):
+            return True
+        self._take_in(islice(items, count))
+        if self._digest.hexdigest() != digest:
+            self._forget()
+            self._note.unlink()
+            return False
+        self.items, self.problems, self._size = count, problems, size
+        return True
+
+    def _append(self, text: str) -> None:
+        self.output.parent.mkdir(parents=True, exist_ok=True)
+        with self._draft.open("ab") as draft:
+            draft.truncate(self._size)  # what came after the last note may be half a record
+            self._size += draft.write(text.encode())
+            draft.flush()
+            os.fsync(draft.fileno())
+
+    def write(self, items: list[Text | Problem], text: str, problems: int) -> None:
+        self._append(text)
+        self._take_in(items)
+        self.items += len(items)
+        self.problems += problems
+        note = {"items": self.items, "problems": self.problems, "size": self._size, "digest": self._digest.hexdigest()}
+        fresh = self._note.with_suffix(".new")
+        fresh.write_text(json.dumps(note), encoding="utf-8")
+        fresh.replace(self._note)
+
+    def finish(self, text: str) -> None:
+        if not self.items or self.problems < self.items:  # where all failed, an older output stays
+            self._append(text)
+            self._draft.replace(self.output)
+        self._draft.unlink(missing_ok=True)
+        self._note.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""A frozen transformer encoder as one more source of features. Needs the `transformer` extra."""

@@ -1,0 +1,75 @@
+"""Real processes and a real local Dask cluster, interrupted for real."""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import pytest
+from distributed import Client
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory, sample_docs):
+    path = tmp_path_factory.mktemp("corpus") / "in.jsonl"
+    lines = [json.dumps({"id": number, "text": doc.text}) for number, doc in enumerate(sample_docs * 30)]
+    path.write_text("\n".join(lines))
+    return path
+
+
+@pytest.fixture(scope="module")
+def expected(run, corpus):
+    return run("resolve", corpus).stdout
+
+
+def start(stack, *arguments):
+    process = subprocess.Popen([sys.executable, "-m", *map(str, arguments)], stderr=subprocess.DEVNULL)
+    stack.callback(process.wait)
+    stack.callback(process.kill)
+    return process
+
+
+def wait_for(path):
+    for _ in range(6000):
+        if path.exists() and path.stat().st_size:
+            return
+        time.sleep(0.02)
+    pytest.fail(f"{path} never appeared")
+
+
+def test_a_killed_run_on_two_cores_resumes(run, corpus, expected, tmp_path):
+    output = tmp_path / "out.txt"
+    with ExitStack() as stack:
+        start(stack, "spacy_anasample", "resolve", corpus, "-o", output, "--jobs", 2)
+        wait_for(tmp_path / ".out.txt.progress")
+    assert not output.exists()
+    with (tmp_path / ".out.txt.draft").open("a") as draft:
+        draft.write("half a rec")
+    stale = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert "Resuming after" in run("resolve", corpus, "-o", output, "--jobs", 2).stderr
+    assert output.read_text("utf-8") == expected
+    assert list(tmp_path.iterdir()) == [output]
+
+    for path, content in stale.items():
+        path.write_bytes(content)
+    run("resolve", "--text", "Anderer Text.", "-o", output)
+    assert output.read_text("utf-8") == "Anderer Text.\n"
+
+
+def test_a_cluster_that_loses_a_worker(corpus, expected, tmp_path):
+    found, output = tmp_path / "scheduler.json", tmp_path / "out.txt"
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", found]
+    with ExitStack() as stack:
+        start(stack, "dask", "scheduler", "--port", 0, *local)
+        wait_for(found)
+        workers = [start(stack, "dask", "worker", "--nthreads", 1, "--no-nanny", *local) for _ in range(2)]
+        with Client(scheduler_file=found) as client:
+            client.wait_for_workers(2, timeout=120)
+            address = client.scheduler.address
+        job = start(stack, "spacy_anasample", "resolve", corpus, "-o", output, "--scheduler", address)
+        wait_for(tmp_path / ".out.txt.progress")
+        workers[0].kill()
+        assert not output.exists()
+        assert job.wait(180) == 0
+    assert output.read_text("utf-8") == expected
