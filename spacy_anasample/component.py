@@ -1,7 +1,9 @@
 """The pipeline component. spaCy imports this for every pipeline, so the rest is imported on use."""
 
 import re
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from importlib import import_module
 from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -64,9 +66,14 @@ def make_resolver(
         span_prefix=span_prefix,
     )
     # A saved pipeline brings its own model, and the folder that its config names may be gone.
-    if name not in nlp._config.get("components", {}):
+    if not _is_being_restored():
         resolver.load()
     return resolver
+
+
+def _is_being_restored() -> bool:
+    """spaCy does not tell a factory whether `from_disk` or `from_bytes` may follow."""
+    return any(frame.f_code.co_qualname == "Language.from_config" for frame, _ in traceback.walk_stack(None))
 
 
 class AnaphoraResolver(Pipe):
@@ -100,6 +107,10 @@ class AnaphoraResolver(Pipe):
         from .config import check_kinds
 
         check_kinds(list(self.pronouns or ()), model.setup.pairs.kinds)
+        if model.setup.features.name == "encoder":
+            import_module(
+                ".encoder.network", __package__
+            )  # a missing extra shows now, not at the first pronoun
         self._model = model
         return model
 

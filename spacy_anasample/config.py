@@ -39,6 +39,18 @@ class TrainingSettings:
 
 
 @dataclass(frozen=True)
+class CotrainingSettings:
+    labelled: int = 0
+    positives: int = 1
+    negatives: int = 1
+    pool: int = 10
+    iterations: int = 100
+    study_sizes: list[int] = field(default_factory=lambda: [20, 100, 200])
+    view_1: list[str] = field(default_factory=list)
+    view_2: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class Choice:
     """A registered sampler, classifier or feature set with its options."""
 
@@ -46,12 +58,17 @@ class Choice:
     options: dict[str, Any] = field(default_factory=dict)
 
 
-_SECTIONS: dict[str, Any] = {"pairs": PairSettings, "decoder": DecoderSettings, "training": TrainingSettings}
+_SECTIONS: dict[str, Any] = {
+    "pairs": PairSettings,
+    "decoder": DecoderSettings,
+    "training": TrainingSettings,
+    "cotraining": CotrainingSettings,
+}
 _CHOICES = ("features", "sampler", "classifier")
 _ALLOWED = {
-    ("pairs", "filter"): ["strict", "lenient"],
-    ("pairs", "labels"): ["closest", "entity"],
-    ("decoder", "name"): ["best", "entity"],
+    ("pairs", "filter"): ["strict", "lenient", "cotraining"],
+    ("pairs", "labels"): ["closest", "entity", "cotraining"],
+    ("decoder", "name"): ["best", "closest", "entity"],
 }
 _RANGES = {"threshold": (0, 1), "members": (1, 100), "max_candidates": (1, 10_000), "seed": (0, 2**31)}
 
@@ -64,7 +81,8 @@ def check_kinds(kinds: list[str], known: list[str]) -> None:
 
 def _check_value(section: str, key: str, value: Any, example: Any) -> None:
     expected = (int, float) if isinstance(example, float) else (type(example),)
-    if type(value) not in expected:
+    wrong_items = isinstance(value, list) and example and ({type(v) for v in value} != {type(example[0])})
+    if type(value) not in expected or wrong_items:
         raise AnasampleError(f"{section}.{key} must be a value like {example!r}, not {value!r}.")
     if value not in _ALLOWED.get((section, key), [value]):
         raise unknown_choice(f"{section}.{key}", value, _ALLOWED[section, key])
@@ -98,6 +116,7 @@ class Setup:
     classifier: Choice = field(default_factory=lambda: Choice("tree"))
     decoder: DecoderSettings = field(default_factory=DecoderSettings)
     training: TrainingSettings = field(default_factory=TrainingSettings)
+    cotraining: CotrainingSettings = field(default_factory=CotrainingSettings)
 
     @classmethod
     def from_dict(cls, sections: dict[str, dict[str, Any]]) -> Self:

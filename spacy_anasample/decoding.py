@@ -48,8 +48,10 @@ def shortlist(ranking: Ranking, settings: PairSettings) -> tuple[Ranking, Array]
     anaphor = np.concatenate([entities.pairs.anaphor, first.anaphor[is_lead]])
     candidate = np.concatenate([entities.pairs.candidate, first.candidate[is_lead]])
     rows = np.unique(anaphor * len(m) + candidate, return_index=True)[1]
-    scores, direct = (np.concatenate([column, ranking.scores[is_lead]])[rows] for column in (entities.scores, direct))
-    return Ranking(Pairs(m, anaphor[rows], candidate[rows]), scores), direct
+    scores, direct = (
+        np.concatenate([column, ranking.scores[is_lead]])[rows] for column in (entities.scores, direct)
+    )
+    return Ranking(Pairs(m, anaphor[rows], candidate[rows], is_shortlist=True), scores), direct
 
 
 def sum_by_entity(ranking: Ranking, settings: PairSettings) -> tuple[Ranking, Array]:
@@ -77,7 +79,9 @@ def sum_by_entity(ranking: Ranking, settings: PairSettings) -> tuple[Ranking, Ar
         for candidate, share in options:
             if candidate in beliefs and kinds[anaphor] != Kind.REFLEXIVE:
                 for mention, onward in beliefs[candidate].items():
-                    is_dead_end = mention == candidate and (starts_no_chain[candidate] or onward < OPENS_CHAIN)
+                    is_dead_end = mention == candidate and (
+                        starts_no_chain[candidate] or onward < OPENS_CHAIN
+                    )
                     belief[anaphor if is_dead_end else mention] += share * onward
             else:
                 belief[candidate] += share

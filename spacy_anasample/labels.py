@@ -48,10 +48,10 @@ class Labels:
         self._by_extent = {(phrase.start, phrase.end): row for row, phrase in enumerate(m.phrases)}
         partial = [gold.about(doc).get("coverage") == "partial" for doc in gold_docs]
         self.is_partial = np.array(partial, dtype=bool)[m.doc]
-        # Where chains are complete, an `es` or `Sie` outside them is expletive or polite.
+        # Where chains are complete, an `es` or `Sie` outside them is expletive or polite, and a noun is new.
         capitalised = [m.parse.words[p.head].startswith(("Sie", "Ihr", "Ihnen")) for p in m.phrases]
         may_not_refer = (m.is_es | np.array(capitalised, dtype=bool)) & (m.kind != Kind.NONE)
-        self.status[may_not_refer & ~self.is_partial] = Status.NON_REFERRING
+        self.status[(may_not_refer | (m.kind >= Kind.NAME)) & ~self.is_partial] = Status.NON_REFERRING
         for number, doc in enumerate(gold_docs):
             self._add_doc(doc, number)
             if (kinds := gold.about(doc).get("kinds")) is not None:
@@ -130,6 +130,9 @@ class Labels:
         known = np.isin(self.status[anaphor], [Status.REFERS, Status.NON_REFERRING])
         if scheme == "closest":
             positive = self.closest[anaphor] == candidate
+        elif scheme == "cotraining":  # pairs beyond the closest antecedent are left out
+            closest = np.where(self.closest[anaphor] < anaphor, self.closest[anaphor], -1)
+            positive, known = closest == candidate, known & (candidate >= closest)
         else:
             positive = self.corefer(anaphor, candidate)
             is_open = self.is_partial & (self.status == Status.UNLABELLED) & (m.form <= Form.DEMONSTRATIVE)

@@ -73,6 +73,9 @@ class Model:
                 logits = self.stages[1].logits(rerank_table(ranking, direct, self.setup))
                 ranking = pair_ranking(ranking.pairs, logits, self.setup)
             ranking = sum_by_entity(ranking, self.setup.pairs)[0]
+        if self.setup.decoder.name == "closest" and len(ranking.pairs):
+            kept = ranking.pairs.nearer(ranking.scores > self.setup.decoder.threshold) == 0
+            ranking = Ranking(ranking.pairs.select(kept), ranking.scores[kept])
         scores = ranking.scores
         if self.calibration:
             lines = np.array([self.calibration.get(kind, [1.0, 0.0]) for kind in KINDS])

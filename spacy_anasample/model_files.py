@@ -99,7 +99,8 @@ def fingerprint(name_or_folder: str | Path) -> str:
 
 def load_model(name_or_folder: str | Path) -> Model:
     folder = _folder(name_or_folder)
-    return from_files({name: (folder / name).read_bytes() for name in FILES if (folder / name).is_file()}, folder
+    return from_files(
+        {name: (folder / name).read_bytes() for name in FILES if (folder / name).is_file()}, folder
     )
 
 

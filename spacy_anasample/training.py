@@ -95,7 +95,9 @@ def labelled_pairs(labels: Labels, setup: Setup) -> Pairs:
     place = labels.markables.doc[pairs.anaphor], labels.markables.kind[pairs.anaphor]
     labelled_kinds[place[0][known], place[1][known]] = True
     # An unlabelled pronoun is kept only where it can pass on what it stands for to a labelled one.
-    return pairs.select(labelled_kinds[place] | labelled_kinds[place[0], Kind.PERSONAL] & (place[1] <= Kind.POSSESSIVE))
+    return pairs.select(
+        labelled_kinds[place] | labelled_kinds[place[0], Kind.PERSONAL] & (place[1] <= Kind.POSSESSIVE)
+    )
 
 
 def training_instances(docs: Sequence[Doc], setup: Setup) -> Instances:
@@ -166,6 +168,9 @@ class _Trainer:
         """Platt scaling of each anaphor's best score, by kind."""
         pairs, lines = ranking.pairs, {}
         right, known = self.labels.of_pairs(pairs, "entity")
+        # A teacher model labels the cases that it finds easy, which would make the scores too sure.
+        is_taught = np.array([bool(gold.about(doc).get("taught")) for doc in self.docs])
+        known &= ~is_taught[pairs.markables.doc[pairs.anaphor]]
         scores = np.where(pairs.is_none, -1, ranking.scores)
         best = known & ~pairs.is_none & (scores == run_max(scores, pairs.starts))
         for number, kind in enumerate(KINDS):

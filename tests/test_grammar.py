@@ -25,7 +25,10 @@ def reasons(description, pronoun, config="default"):
     ("description", "expected"),
     [
         ("mit/APPR/ROOT/0 dem/ART/nk/2 müden/ADJA/nk/1 Esel/NN/nk/-3/ms", ["dem müden Esel"]),
-        ("die/ART/nk/1 Tür/NN/ROOT/0/fs des/ART/nk/1 Stalls/NN/ag/-2/ms", ["die Tür des Stalls", "des Stalls"]),
+        (
+            "die/ART/nk/1 Tür/NN/ROOT/0/fs des/ART/nk/1 Stalls/NN/ag/-2/ms",
+            ["die Tür des Stalls", "des Stalls"],
+        ),
         ("das/ART/nk/1 Zelt/NN/ROOT/0/ns am/APPRART/mnr/-1 See/NN/nk/-1/ms", ["das Zelt", "See"]),
         (
             "Rektorin/NN/ROOT/0/fs Dr./NN/nk/-1 Eva/NE/pnc/1 Lind/NE/nk/-3 ,/$,/punct/-4 61/CARD/par/-5",
@@ -53,7 +56,9 @@ def test_a_possessive_agrees_by_its_stem(config):
 
 
 def test_unknown_values_agree_with_anything():
-    assert reasons("Xuo/NE/sb/1 kam/VVFIN/ROOT/0 Er/PPER/sb/1/ms ging/VVFIN/ROOT/0", "Er", "paper") == {"Xuo": "KEPT"}
+    assert reasons("Xuo/NE/sb/1 kam/VVFIN/ROOT/0 Er/PPER/sb/1/ms ging/VVFIN/ROOT/0", "Er", "paper") == {
+        "Xuo": "KEPT"
+    }
 
 
 @pytest.mark.parametrize(("noun", "pronoun"), [("Fräulein", "Sie/PPER/sb/1/fs"), ("Team", "Sie/PPER/sb/1/p")])
@@ -76,13 +81,13 @@ def test_co_arguments_and_containers_are_ruled_out():
     [
         ("Dort/ADV/mo/1 wäscht/VVFIN/ROOT/0 sich/PRF/oa/-1 der/ART/nk/1 Kater/NN/sb/-3/ms", "der Kater"),
         (
-            "Ida/NE/sb/1/fs bittet/VVFIN/ROOT/0//bitten Ole/NE/oa/-1/ms ,/$,/punct/-2 sich/PRF/oa/2 zu/PTKZU/pm/1 "
-            "setzen/VVINF/oc/-5",
+            "Ida/NE/sb/1/fs bittet/VVFIN/ROOT/0//bitten Ole/NE/oa/-1/ms ,/$,/punct/-2 sich/PRF/oa/2 "
+            "zu/PTKZU/pm/1 setzen/VVINF/oc/-5",
             "Ole",
         ),
         (
-            "Ida/NE/sb/1/fs verspricht/VVFIN/ROOT/0//versprechen Ole/NE/da/-1/ms ,/$,/punct/-2 sich/PRF/oa/2 "
-            "zu/PTKZU/pm/1 melden/VVINF/oc/-5",
+            "Ida/NE/sb/1/fs verspricht/VVFIN/ROOT/0//versprechen Ole/NE/da/-1/ms ,/$,/punct/-2 "
+            "sich/PRF/oa/2 zu/PTKZU/pm/1 melden/VVINF/oc/-5",
             "Ida",
         ),
         (

@@ -59,7 +59,15 @@ def test_a_killed_run_on_two_cores_resumes(run, corpus, expected, tmp_path):
 
 def test_a_cluster_that_loses_a_worker(corpus, expected, tmp_path):
     found, output = tmp_path / "scheduler.json", tmp_path / "out.txt"
-    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", found]
+    local = [
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--scheduler-file",
+        found,
+    ]
     with ExitStack() as stack:
         start(stack, "dask", "scheduler", "--port", 0, *local)
         wait_for(found)

@@ -192,7 +192,16 @@ def test_a_model_trained_on_tueba_resolves_raw_text(run, tmp_path, parser):
     head, _, body = (DATA / "tueba.export").read_text("utf-8").partition("#BOS")
     articles = [f"#BOS{body}".replace("946684800 0", f"946684800 {number}") for number in range(30)]
     (tmp_path / "big.export").write_text(head + "".join(articles), "utf-8")
-    run("train", tmp_path / "big.export", "-o", tmp_path / "model", "--config", "paper", "--classifier", "tree")
+    run(
+        "train",
+        tmp_path / "big.export",
+        "-o",
+        tmp_path / "model",
+        "--config",
+        "paper",
+        "--classifier",
+        "tree",
+    )
     doc = resolver(model=str(tmp_path / "model"))(parser("Lena Busch verkauft ihren Wagen."))
     assert links(doc) == [("ihren", "Lena Busch")]
 

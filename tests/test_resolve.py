@@ -21,7 +21,9 @@ from spacy_anasample.batch.inputs import Text
 from spacy_anasample.corpora import read_corpus
 from spacy_anasample.corpora.gold import clusters
 
-STORY = "Die Bäckerin öffnet früh ihren Laden. Sie grüßt den Bürgermeister.\n\nEr kauft ein Brötchen und isst es."
+STORY = (
+    "Die Bäckerin öffnet früh ihren Laden. Sie grüßt den Bürgermeister.\n\nEr kauft ein Brötchen und isst es."
+)
 
 
 def records(output):
@@ -32,7 +34,10 @@ def linked_words(record):
     def word(extent):
         return CleanText(record["text"][slice(*extent)]).text
 
-    return [(word(x["pronoun"]), word(x["antecedent"]), word(x["head"]), x["entity"], x["score"]) for x in record["links"]]
+    return [
+        (word(x["pronoun"]), word(x["antecedent"]), word(x["head"]), x["entity"], x["score"])
+        for x in record["links"]
+    ]
 
 
 def test_text_is_plain_in_a_pipe_and_equals_the_attribute(run, nlp):
@@ -50,11 +55,19 @@ def test_text_is_coloured_in_a_terminal():
 
 
 def test_jsonl_keeps_fields_and_can_be_trained_on(run, tmp_path):
-    (tmp_path / "in.jsonl").write_text(json.dumps({"id": 7, "text": "Der Hund bellt. Er hat Hunger.", "year": 2001}))
+    (tmp_path / "in.jsonl").write_text(
+        json.dumps({"id": 7, "text": "Der Hund bellt. Er hat Hunger.", "year": 2001})
+    )
     run("resolve", tmp_path / "in.jsonl", "--format", "jsonl", "-o", tmp_path / "out.jsonl")
     (record,) = records((tmp_path / "out.jsonl").read_text("utf-8"))
     assert 0.5 < record["links"][0].pop("score") <= 1
-    link = {"pronoun": [16, 18], "antecedent": [0, 8], "head": [4, 8], "entity": "Der Hund", "kind": "personal"}
+    link = {
+        "pronoun": [16, 18],
+        "antecedent": [0, 8],
+        "head": [4, 8],
+        "entity": "Der Hund",
+        "kind": "personal",
+    }
     assert (record["id"], record["year"], record["links"]) == (7, 2001, [link])
     (doc,) = read_corpus(tmp_path / "out.jsonl")
     assert [span.text for span in clusters(doc)[0]] == ["Der Hund", "Er"]
@@ -65,10 +78,16 @@ def test_conllu_is_read_back_by_udapi_and_by_us(run, tmp_path, nlp):
     for name, text in (("a", STORY), ("b", ""), ("c", TEXT)):
         (tmp_path / "in" / name).write_text(text, "utf-8")
     run("resolve", tmp_path / "in", "--format", "conllu", "-o", tmp_path / "out.conllu")
-    expected = [[span.text for span in chain] for text in (STORY, TEXT) for chain in nlp(text)._.anaphora_chains]
+    expected = [
+        [span.text for span in chain] for text in (STORY, TEXT) for chain in nlp(text)._.anaphora_chains
+    ]
     entities = udapi.Document(str(tmp_path / "out.conllu")).coref_entities
-    assert [[" ".join(word.form for word in m.words) for m in entity.mentions] for entity in entities] == expected
-    ours = [[s.text for s in group] for doc in read_corpus(tmp_path / "out.conllu") for group in clusters(doc)]
+    assert [
+        [" ".join(word.form for word in m.words) for m in entity.mentions] for entity in entities
+    ] == expected
+    ours = [
+        [s.text for s in group] for doc in read_corpus(tmp_path / "out.conllu") for group in clusters(doc)
+    ]
     assert ours == expected
 
 
@@ -108,7 +127,9 @@ def test_bad_input_is_reported_and_the_run_goes_on(run, tmp_path, monkeypatch):
     result = run("resolve", tmp_path, "--format", "jsonl", status=1)
     assert [record["id"][-9:] for record in records(result.stdout)] == ["a.jsonl:1", "a.jsonl:5"]
     causes = ["line 2: expected", "line 3: the JSON is nested", "line 4: is longer", "b.pdf: is a PDF"]
-    for line, cause in zip(result.stderr.splitlines(), [*causes, "c.txt: mixes", "d.txt: is longer"], strict=True):
+    for line, cause in zip(
+        result.stderr.splitlines(), [*causes, "c.txt: mixes", "d.txt: is longer"], strict=True
+    ):
         assert cause in line
 
 
@@ -119,7 +140,9 @@ def test_output_never_replaces_an_input(run, tmp_path):
 
 def test_chains_carry_over_the_cuts_of_a_book(nlp, monkeypatch):
     monkeypatch.setattr(worker, "PIECE_CHARACTERS", 400)
-    book = "Eva Lindner kam spät. " + "Sie lachte laut. Sie blieb lange.\n\n" * 40 + "Lindner ging. Sie winkte."
+    book = (
+        "Eva Lindner kam spät. " + "Sie lachte laut. Sie blieb lange.\n\n" * 40 + "Lindner ging. Sie winkte."
+    )
     (result,) = worker.resolve_texts(nlp, [Text("book", book, "book")], with_words=True)
     assert [book[slice(*link.pronoun)] for link in result.links] == ["Sie"] * 81
     assert {(link.entity.text, link.chain) for link in result.links} == {("Eva Lindner", 0)}
@@ -148,7 +171,9 @@ def test_the_page_in_a_browser(run, nlp):
             page.set_content(content)
             assert page.locator("p").inner_text() == text
             assert page.locator("script").count() == 0
-            colours = page.locator("mark").evaluate_all("all => all.map(e => getComputedStyle(e).backgroundColor)")
+            colours = page.locator("mark").evaluate_all(
+                "all => all.map(e => getComputedStyle(e).backgroundColor)"
+            )
             assert colours[0] == colours[1] != "rgba(0, 0, 0, 0)"
             tooltip = page.get_by_role("tooltip")
             assert not tooltip.is_visible()

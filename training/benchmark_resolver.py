@@ -48,8 +48,8 @@ def main(corpora: Path, model: str) -> None:
     compare("documents", texts)
     if is_slow:
         return
-    whole = Doc.from_docs(docs, exclude=["tensor", "user_data"])
-    compare("sentences", [sentence.text for sentence in whole[:30_000].sents])
+    whole = Doc.from_docs(docs, exclude=["tensor", "user_data"])  # type: ignore[call-arg]
+    compare("sentences", [sentence.text for sentence in whole.sents if sentence.end < 30_000])
     for length in LENGTHS:
         # The same tokens each time, cut into Docs of this length.
         parts = [whole[start : start + length].as_doc() for start in range(0, LENGTHS[-1], length)]

@@ -19,6 +19,7 @@ from spacy_anasample.corpora.gold import about
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = ROOT / ".cache"
 MODELS = ROOT / "spacy_anasample" / "models"
+TAUGHT = CACHE / "taught.spacy"
 PIPELINE = "de_core_news_md"
 
 
@@ -74,9 +75,10 @@ def run_measured(*arguments: object) -> tuple[float, float]:
     return time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
-def training_docs(corpora: Path, prose: list[Doc]) -> list[Doc]:
+def training_docs(corpora: Path, prose: list[Doc], config: str) -> list[Doc]:
     """The plays teach only the kinds that the prose has no labels for; they hurt the others."""
     plays = gold_docs(corpora / "gerdracor")
     for doc in plays:
         about(doc)["kinds"] = ["reflexive", "relative", "demonstrative"]
-    return [*prose, *read_corpus("sample"), *plays]
+    taught = read_corpus(TAUGHT) if config == "default" else []  # from teacher.py
+    return [*prose, *read_corpus("sample"), *plays, *taught]

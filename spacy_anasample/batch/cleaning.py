@@ -1,4 +1,4 @@
-"""Undo what saving did to a text, since the parser stumbles over it, and keep the way back to the original."""
+"""Undo what saving did to a text, which trips the parser, and keep the way back to the original."""
 
 import re
 import unicodedata

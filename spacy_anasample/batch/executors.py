@@ -57,7 +57,9 @@ def _cores(jobs: int) -> Iterator[tuple[Callable[..., Any], int]]:
     try:
         yield pool.submit, jobs
     except BrokenProcessPool as error:
-        raise AnasampleError("A worker died, perhaps for lack of memory. Run again, with fewer --jobs.") from error
+        raise AnasampleError(
+            "A worker died, perhaps for lack of memory. Run again, with fewer --jobs."
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -78,7 +80,9 @@ def _cluster(address: str) -> Iterator[tuple[Callable[..., Any], int]]:
             client.wait_for_workers(1, timeout=6 * CONNECT_SECONDS)
             yield partial(client.submit, pure=False), sum(client.nthreads().values())
         except (KilledWorker, FutureCancelledError, TimeoutError) as error:
-            raise AnasampleError(f"The cluster at {address} has no working workers. Mend it and run again.") from error
+            raise AnasampleError(
+                f"The cluster at {address} has no working workers. Mend it and run again."
+            ) from error
 
 
 def processed(

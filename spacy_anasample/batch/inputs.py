@@ -14,7 +14,12 @@ from ..errors import AnasampleError, bad_file
 
 MAX_CHARACTERS = 50_000_000
 STANDARD_INPUT = Path("-")
-_BINARY = {b"%PDF": "a PDF", b"PK\x03\x04": "a ZIP or office", b"{\\rtf": "an RTF", b"\xd0\xcf\x11\xe0": "an office"}
+_BINARY = {
+    b"%PDF": "a PDF",
+    b"PK\x03\x04": "a ZIP or office",
+    b"{\\rtf": "an RTF",
+    b"\xd0\xcf\x11\xe0": "an office",
+}
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -63,7 +68,10 @@ def _encoding(start: bytes) -> str:
     if marked := marked_encoding(start):
         return marked
     kind = next((kind for magic, kind in _BINARY.items() if start.startswith(magic)), None)
-    for encoding, high, low in (("utf-16-le", start[1::2], start[::2]), ("utf-16-be", start[::2], start[1::2])):
+    for encoding, high, low in (
+        ("utf-16-le", start[1::2], start[::2]),
+        ("utf-16-be", start[::2], start[1::2]),
+    ):
         if not kind and high.count(0) > 0.8 * len(high) and 0 not in low:
             return encoding
     if kind or 0 in start or len(re.findall(rb"[\x01-\x08\x0e-\x19]", start)) > 2 + len(start) // 50:
@@ -84,7 +92,9 @@ def _records(lines: TextIO, name: str, place: str) -> Iterator[Text | Problem]:
                 raise _too_long()
             if line.strip():
                 record = parse_record(mended(line).lstrip("\ufeff"))
-                yield Text(record.get("id", f"{name}:{number}"), record["text"], f"{place}, line {number}", record)
+                yield Text(
+                    record.get("id", f"{name}:{number}"), record["text"], f"{place}, line {number}", record
+                )
         except AnasampleError as error:
             yield Problem(str(bad_file(place, str(error), number)))
 
@@ -95,7 +105,9 @@ def _read(stream: BinaryIO, name: str, place: str) -> Iterator[Text | Problem]:
         encoding = _encoding(start)
         errors = "surrogateescape" if encoding == "utf-8-sig" else "strict"
         lines = io.TextIOWrapper(io.BufferedReader(_Replayed(start, stream)), encoding, errors, newline="")
-        if name.endswith((".jsonl", ".ndjson", ".jsonl.gz")) or re.match(r'\s*\{\s*"', start.decode(encoding, "ignore")):
+        if name.endswith((".jsonl", ".ndjson", ".jsonl.gz")) or re.match(
+            r'\s*\{\s*"', start.decode(encoding, "ignore")
+        ):
             yield from _records(lines, name, place)
         elif len(text := lines.read(MAX_CHARACTERS + 1)) > MAX_CHARACTERS:
             raise _too_long()

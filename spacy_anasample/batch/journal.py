@@ -29,7 +29,7 @@ class Journal:
             self._digest.update(ascii(item).encode())
 
     def skip_done(self, items: Iterator[Text | Problem]) -> bool:
-        """Pass over what an earlier run wrote. False, with that run dropped, where input or settings differ."""
+        """Pass over what an earlier run wrote. False, dropping that run, where input or settings differ."""
         try:
             note = json.loads(self._note.read_bytes())
             count, problems, size, digest = (note[key] for key in ("items", "problems", "size", "digest"))
@@ -58,7 +58,12 @@ class Journal:
         self._take_in(items)
         self.items += len(items)
         self.problems += problems
-        note = {"items": self.items, "problems": self.problems, "size": self._size, "digest": self._digest.hexdigest()}
+        note = {
+            "items": self.items,
+            "problems": self.problems,
+            "size": self._size,
+            "digest": self._digest.hexdigest(),
+        }
         fresh = self._note.with_suffix(".new")
         fresh.write_text(json.dumps(note), encoding="utf-8")
         fresh.replace(self._note)

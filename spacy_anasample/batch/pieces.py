@@ -97,14 +97,19 @@ class Joiner:
         for link in doc._.anaphora:
             if link.pronoun.idx + piece.context >= piece.start:
                 links.setdefault(chain_at[link.antecedent.start, link.antecedent.end], []).append(link)
-        found = [(self._continued(chains[n], own[0].entity, piece.start), chains[n], own) for n, own in links.items()]
+        found = [
+            (self._continued(chains[n], own[0].entity, piece.start), chains[n], own)
+            for n, own in links.items()
+        ]
         for chain, spans, own in found:
             known = bisect_left(chain.nouns, ((piece.start,),))
             carried = chain.nouns[known - 1] if known else None
             for link in own:
                 self._links.append((self._plain(link, carried, piece.start), chain))
             for span in spans:
-                if self._extent(span)[0] >= piece.start or (not carried and self._extent(span) not in self._by_mention):
+                if self._extent(span)[0] >= piece.start or (
+                    not carried and self._extent(span) not in self._by_mention
+                ):
                     chain.mentions.add(self._extent(span))
                     self._by_mention[self._extent(span)] = chain
                     chain.nouns += [self._phrase(span)] if _is_noun_phrase(span) else []
@@ -116,7 +121,9 @@ class Joiner:
     def _plain(self, link: Link, carried: Phrase | None, start: int) -> PlainLink:
         pronoun = self._extent(link.pronoun.doc[link.pronoun.i : link.pronoun.i + 1])
         head = link.head.idx + self._offset
-        antecedent = Phrase(self._extent(link.antecedent), (head, head + len(link.head)), link.antecedent.text)
+        antecedent = Phrase(
+            self._extent(link.antecedent), (head, head + len(link.head)), link.antecedent.text
+        )
         if carried and antecedent.extent[0] < start:  # the earlier piece saw more of what came before
             antecedent = carried
         others = [(span.text, score) for span, score in link.candidates[1:]]

@@ -39,7 +39,9 @@ def pipeline_for(settings: Settings, run: str) -> Language:
             _LOADED.clear()
             gc.collect()
             pronouns = settings.pronouns and list(settings.pronouns)
-            nlp = resolving_pipeline(settings.pipeline, model=settings.model, threshold=settings.threshold, pronouns=pronouns)
+            nlp = resolving_pipeline(
+                settings.pipeline, model=settings.model, threshold=settings.threshold, pronouns=pronouns
+            )
             nlp("Sie prüft ihren Aufbau.")  # an unfit pipeline ends the run, instead of failing on each text
             _LOADED[key] = nlp, len(nlp.vocab.strings) + MAX_NEW_STRINGS
         return _LOADED[key][0]
@@ -59,15 +61,21 @@ def resolve_texts(nlp: Language, texts: list[Text], with_words: bool = False) ->
     return results
 
 
-def _formatted(nlp: Language, settings: Settings, numbered: list[tuple[int, Text]]) -> dict[int, str | Problem]:
+def _formatted(
+    nlp: Language, settings: Settings, numbered: list[tuple[int, Text]]
+) -> dict[int, str | Problem]:
     try:
         results = resolve_texts(nlp, [text for _, text in numbered], with_words=settings.format == "conllu")
         write = WRITERS[settings.format].document
         return {number: write(result, number) for (number, _), result in zip(numbered, results, strict=True)}
-    except Exception as error:  # one text must not cost the others; it is reported, and the exit status shows it
+    except (
+        Exception
+    ) as error:  # one text must not cost the others; it is reported, and the exit status shows it
         if len(numbered) == 1:
             return {numbered[0][0]: Problem(f"{numbered[0][1].place}: could not be resolved ({error!r}).")}
-        return {number: found for one in numbered for number, found in _formatted(nlp, settings, [one]).items()}
+        return {
+            number: found for one in numbered for number, found in _formatted(nlp, settings, [one]).items()
+        }
 
 
 def process(settings: Settings, run: str, first: int, items: list[Text | Problem]) -> list[str | Problem]:

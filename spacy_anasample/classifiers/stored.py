@@ -23,13 +23,16 @@ class Scorer:
     def _apply(self) -> Callable[[Array], Array]:
         """A class may be registered, to build an index once."""
         form = lookup("scorer", self.form)
-        return form(**self.arrays) if isinstance(form, type) else partial(form, **self.arrays)
+        arrays = {name: array for name, array in self.arrays.items() if name != "columns"}
+        return form(**arrays) if isinstance(form, type) else partial(form, **arrays)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Scorer, (self.form, self.arrays)
 
     def logits(self, values: Array) -> Array:
         """The log odds that each row is a positive pair."""
+        if "columns" in self.arrays:  # it was fitted on one view of the features
+            values = values[:, self.arrays["columns"]]
         return self._apply(values) if len(values) else np.zeros(0)
 
 

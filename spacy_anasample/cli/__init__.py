@@ -60,7 +60,7 @@ for _command in (resolve, explain, convert, train, evaluate):
 
 studies = typer.Typer(no_args_is_help=True, help="Run the studies of the two papers on a corpus.")
 app.add_typer(studies, name="experiment")
-for _study in (experiment.sampling,):
+for _study in (experiment.sampling, experiment.cotraining):
     studies.command()(_with_short_errors(_study))
 
 

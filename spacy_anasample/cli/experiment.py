@@ -55,3 +55,29 @@ def sampling(
         f"{len(instances):,} pairs, {folds} folds over {fold_by}\n\n{Report(study, results).write(output)}"
     )
     typer.echo(f"Wrote the tables and figure2.png to {output}")
+
+
+def cotraining(
+    corpora: Corpora,
+    output: Output,
+    config: Annotated[
+        list[str] | None, typer.Option(help="Repeat for several.", show_default="the paper's four")
+    ] = None,
+    classifier: Annotated[str | None, typer.Option(help="In place of the decision tree.")] = None,
+    runs: Annotated[int, typer.Option(min=1, help="Seeded runs to average.")] = 5,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    pipeline: Pipeline = DEFAULT_PIPELINE,
+) -> None:
+    """The co-training study. Run it again to go on after an interruption."""
+    from ..experiments.cotraining import PAPER_CONFIGS, run_study
+    from ..experiments.output import new_figure
+
+    new_figure(1, 1)
+    setups = {
+        Path(n).stem: load_setup(n).override(classifier=classifier, seed=seed)
+        for n in config or PAPER_CONFIGS
+    }
+    with showing_progress():
+        report = run_study(read_gold(corpora, pipeline), setups, runs, seed, output, jobs or -1)
+    typer.echo(f"{report}\nWrote the tables and figures to {output}")

@@ -28,7 +28,9 @@ class Format(StrEnum):
     HTML = "html"
 
 
-def _reader(paths: list[Path], text: str | None, output: Path | None) -> Callable[[], Iterator[Text | Problem]]:
+def _reader(
+    paths: list[Path], text: str | None, output: Path | None
+) -> Callable[[], Iterator[Text | Problem]]:
     if text is not None and paths:
         raise AnasampleError("Give files or --text, not both.")
     if text is None and not paths and sys.stdin.isatty():
@@ -46,7 +48,9 @@ def _reader(paths: list[Path], text: str | None, output: Path | None) -> Callabl
 def resolve(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Text files, JSONL or folders.", show_default="standard input"),
+        typer.Argument(
+            metavar="[FILE]...", help="Text files, JSONL or folders.", show_default="standard input"
+        ),
     ] = None,
     text: Annotated[str | None, typer.Option(help="Resolve this text.")] = None,
     output_format: Annotated[Format, typer.Option("--format", help="What to write.")] = Format.TEXT,
@@ -77,7 +81,9 @@ def resolve(
     journal = Journal(output, f"{settings}{fingerprint(model)}") if output else None
     if journal and not journal.skip_done(items):
         if text is None and STANDARD_INPUT in (files or [STANDARD_INPUT]):
-            raise AnasampleError("The interrupted run had other input or settings, and was dropped. Run again.")
+            raise AnasampleError(
+                "The interrupted run had other input or settings, and was dropped. Run again."
+            )
         items = read()
     done, problems = (journal.items, journal.problems) if journal else (0, 0)
     if done:

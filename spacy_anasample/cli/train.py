@@ -1,20 +1,47 @@
+import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from spacy.tokens import Doc
 
+from ..batch.cleaning import CleanText
+from ..batch.inputs import Problem, list_files, read_texts
+from ..batch.pieces import cut
 from ..config import load_setup
+from ..errors import AnasampleError
 from ..files import check_output, check_replaceable
 from ..model_files import FILES, save_model
-from ..pipelines import DEFAULT_PIPELINE
-from ..progress import showing_progress
-from .options import ConfigName, Corpora, Pipeline, print_table, read_gold
+from ..pipelines import DEFAULT_PIPELINE, parser
+from ..progress import showing_progress, track
+from .options import Corpora, Pipeline, print_table, read_gold
+
+
+def _parsed(files: list[tuple[Path, str]], pipeline: str) -> Iterator[Doc]:
+    def pieces() -> Iterator[str]:
+        for item in read_texts(files):
+            if isinstance(item, Problem):
+                raise AnasampleError(item.message)
+            text = CleanText(item.text).text
+            yield from (text[piece.start : piece.end] for piece in cut(text))
+
+    return track(parser(pipeline).pipe(pieces(), batch_size=4), "Parsing unlabelled texts")
 
 
 def train(
     corpora: Corpora,
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
-    config: ConfigName = "default",
+    config: Annotated[
+        str | None,
+        typer.Option(
+            help="A shipped set-up or a config file.", show_default="default, or cotraining-pronouns"
+        ),
+    ] = None,
+    unlabelled: Annotated[
+        list[Path] | None,
+        typer.Option(help="Co-train with this text file, JSONL or folder. May be repeated."),
+    ] = None,
     sampler: Annotated[str | None, typer.Option(help="Which negative pairs to train on.")] = None,
     ratio: Annotated[float | None, typer.Option(help="Negative pairs to keep for each positive.")] = None,
     classifier: Annotated[str | None, typer.Option(help="The pair classifier.")] = None,
@@ -23,15 +50,28 @@ def train(
 ) -> None:
     """Train a model. Flags override the config."""
     from .. import training
+    from ..cotraining.training import cotrain
 
+    config = config or ("cotraining-pronouns" if unlabelled else "default")
     setup = load_setup(config).override(sampler=sampler, ratio=ratio, classifier=classifier, seed=seed)
-    check_output(output, corpora)
+    check_output(output, [*corpora, *(unlabelled or ())])
+    files = list_files(unlabelled or [])
     check_replaceable(output, FILES)
     with showing_progress():
-        model = training.train(read_gold(corpora, pipeline), setup)
+        docs = read_gold(corpora, pipeline)
+        model = cotrain(docs, _parsed(files, pipeline), setup) if files else training.train(docs, setup)
     save_model(model, output)
     rows = [
         (key.replace("_", " "), f"1:{value:.2f}" if key.startswith("ratio") else value)
         for key, value in model.summary.items()
+        if not key.startswith("view")
     ]
     print_table(f"Wrote {output} ({setup.classifier.name}, sampler {setup.sampler.name})", [], rows)
+    if unlabelled:
+        typer.echo("To fix these views, put them in the config's [cotraining] section:")
+        for view in ("view_1", "view_2"):
+            typer.echo(f"{view} = {json.dumps(model.summary[view])}")
+        if model.summary["best_iteration"] == 0:
+            typer.echo(
+                "The unlabelled texts did not help: iteration 0 was best on held-out data, and is kept."
+            )

@@ -30,7 +30,12 @@ def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
             raise bad_file(
                 path, f"Doc {number} has neither spans[{MARKABLES!r}] nor spans['gold_clusters_1']."
             )
-        yield usable(doc, f"{path.name}:{number}", lambda: (conversion.nlp.vocab, conversion.nlp), conversion.predict_syntax)
+        yield usable(
+            doc,
+            f"{path.name}:{number}",
+            lambda: (conversion.nlp.vocab, conversion.nlp),
+            conversion.predict_syntax,
+        )
 
 
 def usable(doc: Doc, name: str, parser: Callable[[], Parser], predict_syntax: bool = False) -> Doc:

@@ -26,7 +26,11 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
 
 
 def visible_files(folder: Path) -> list[Path]:
-    found = (path for path in folder.rglob("*") if not any(part[0] == "." for part in path.relative_to(folder).parts))
+    found = (
+        path
+        for path in folder.rglob("*")
+        if not any(part[0] == "." for part in path.relative_to(folder).parts)
+    )
     return sorted(path for path in found if path.is_file())
 
 

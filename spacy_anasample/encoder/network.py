@@ -29,12 +29,6 @@ class Window(NamedTuple):
     phrases: list[tuple[int, int, int]]  # the start and end of each markable's core, and its head
 
 
-class Reading(NamedTuple):
-    attention: Array  # anchor, phrase, direction, layer, head
-    anchor_vectors: Array  # anchor, depth, dimension; from two thirds of the way up and from the top
-    phrase_vectors: Array
-
-
 def _load(name: str) -> tuple[Any, Any]:
     verbosity, bars = transformers.logging.get_verbosity(), transformers.logging.is_progress_bar_enabled()
     transformers.logging.set_verbosity_error()
@@ -43,7 +37,7 @@ def _load(name: str) -> tuple[Any, Any]:
         config = transformers.PretrainedConfig.get_config_dict(name)[0]
         # Early BERT checkpoints do not name their type.
         is_typed = "model_type" in config
-        tokenizer: Any = transformers.AutoTokenizer if is_typed else transformers.BertTokenizerFast
+        tokenizer: Any = transformers.AutoTokenizer if is_typed else transformers.BertTokenizer
         model: Any = transformers.AutoModel if is_typed else transformers.BertModel
         return tokenizer.from_pretrained(name), model.from_pretrained(name).eval()
     except (OSError, ValueError) as error:
@@ -68,14 +62,15 @@ class Encoder:
                 model = torch.ao.quantization.quantize_dynamic(model, rule, inplace=True)
         self.model = model.to(self.device)
         self.layers, self.heads = model.config.num_hidden_layers, model.config.num_attention_heads
-        self.dimensions = model.config.hidden_size
         self.window_size = min(model.config.max_position_embeddings, 512) - 2
         self._projections: dict[bool, list[Any]] = {True: [], False: []}
         self._lock = threading.Lock()
         parts = [(path.rpartition(".")[2], module) for path, module in model.named_modules()]
         hooked = [(name in _QUERIES, module) for name, module in parts if name in _QUERIES + _KEYS]
         if len(hooked) != 2 * self.layers:
-            raise AnasampleError(f"The encoder {name!r} is not built like BERT, DistilBERT, RoBERTa or ELECTRA.")
+            raise AnasampleError(
+                f"The encoder {name!r} is not built like BERT, DistilBERT, RoBERTa or ELECTRA."
+            )
         for is_query, module in hooked:
             module.register_forward_hook(partial(self._keep, is_query))
 
@@ -87,13 +82,14 @@ class Encoder:
             found: list[list[int]] = self.tokenizer(words, add_special_tokens=False)["input_ids"]
         return found
 
-    def read(self, windows: Sequence[Window]) -> Iterator[Reading]:
+    def read(self, windows: Sequence[Window]) -> Iterator[Array]:
+        """For each window, the attention by pronoun, phrase and head."""
         # int8 scales by the largest value in a batch, so there a window's result would depend on the others.
         size = 1 if self.int8 else BATCH_WINDOWS
         for start in range(0, len(windows), size):
             yield from self._read_batch(windows[start : start + size])
 
-    def _read_batch(self, windows: Sequence[Window]) -> list[Reading]:
+    def _read_batch(self, windows: Sequence[Window]) -> list[Array]:
         first, last = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
         rows = [torch.tensor([first, *window.subwords, last]) for window in windows]
         pad = partial(torch.nn.utils.rnn.pad_sequence, batch_first=True)
@@ -101,27 +97,28 @@ class Encoder:
         mask = pad([torch.ones_like(row) for row in rows]).to(self.device)
         with self._lock, torch.inference_mode():
             self._projections = {True: [], False: []}
-            states = self.model(subwords, attention_mask=mask, output_hidden_states=True).hidden_states
-            layers = [self._projections[True], self._projections[False], [states[2 * self.layers // 3], states[-1]]]
+            self.model(subwords, attention_mask=mask)
+            queries, keys = (torch.stack(self._projections[is_query], dim=1) for is_query in (True, False))
             return [
-                self._reading(window, *(torch.stack([layer[number, : len(row)] for layer in kind]) for kind in layers))
+                self._attention(window, queries[number, :, : len(row)], keys[number, :, : len(row)])
                 for number, (window, row) in enumerate(zip(windows, rows, strict=True))
             ]
 
-    def _reading(self, window: Window, queries: Any, keys: Any, states: Any) -> Reading:
+    def _attention(self, window: Window, queries: Any, keys: Any) -> Array:
+        """Only the pronouns' rows are worked out, which is far cheaper than asking the model for all."""
         length = queries.shape[1]
-        queries, keys = (part.view(self.layers, length, self.heads, -1).transpose(1, 2) for part in (queries, keys))
+        queries, keys = (
+            part.view(self.layers, length, self.heads, -1).transpose(1, 2) for part in (queries, keys)
+        )
         anchors = torch.tensor(window.anchors, device=self.device) + 1
-        starts, ends, heads = (torch.tensor(window.phrases, device=self.device) + 1).T
+        starts, ends, _ = (torch.tensor(window.phrases, device=self.device) + 1).T
         places = torch.arange(length, device=self.device)[:, None]
         members = ((places >= starts) & (places < ends)).float()
-        # Backwards, each word's attention to the pronoun is compared with that of the other words.
-        directions = [
-            (own[:, :, anchors] @ other.transpose(2, 3) / queries.shape[3] ** 0.5).softmax(dim=3) @ members
-            for own, other in ((queries, keys), (keys, queries))
-        ]
-        parts = [torch.stack(directions).permute(3, 4, 0, 1, 2), *(states[:, at].transpose(0, 1) for at in (anchors, heads))]
-        return Reading(*(part.cpu().numpy().astype(np.float16, order="C") for part in parts))
+        weights = (queries[:, :, anchors] @ keys.transpose(2, 3) / queries.shape[3] ** 0.5).softmax(
+            dim=3
+        ) @ members
+        by_pair: Array = weights.permute(2, 3, 0, 1).flatten(2).cpu().numpy().astype(np.float16, order="C")
+        return by_pair
 
 
 @cache

@@ -37,6 +37,16 @@ def score_examples(examples: Sequence[Example], span_key: str | None) -> dict[st
                 links.append(Resolved(anaphor, antecedent, antecedent, closest, link.score, []))
     labels, none = Labels(m, [example.reference for example in examples]), np.zeros(0, dtype=np.int64)
     no_pairs = Pairs(m, none, none)
-    found = [o for o in outcomes(labels, Resolution(m, links, []), KINDS, no_pairs, no_pairs) if o.kind in HEADLINE]
-    counts = sum(o.entity_right for o in found), sum(bool(o.link) for o in found), sum(bool(o.nearest) for o in found)
-    return dict(zip(keys, precision_recall_f(*counts).values(), strict=True)) if counts[2] else dict.fromkeys(keys)
+    found = [
+        o for o in outcomes(labels, Resolution(m, links, []), KINDS, no_pairs, no_pairs) if o.kind in HEADLINE
+    ]
+    counts = (
+        sum(o.entity_right for o in found),
+        sum(bool(o.link) for o in found),
+        sum(bool(o.nearest) for o in found),
+    )
+    return (
+        dict(zip(keys, precision_recall_f(*counts).values(), strict=True))
+        if counts[2]
+        else dict.fromkeys(keys)
+    )

@@ -97,7 +97,9 @@ def outcomes(
             ):
                 continue
             earlier = [noun for noun in others if noun.token < mention.token]
-            if not earlier and mention.kind >= Kind.NAME:
+            if not earlier and mention.kind >= Kind.NAME:  # the first mention is no anaphor
+                doc, kind = int(m.doc[mention.row]), KINDS[mention.kind]
+                yield Outcome(doc, mention.token, kind, None, 0, links.get(mention.row), False, False, None)
                 continue
             nearest, link = earlier[-1] if earlier else others[0], links.get(mention.row)
             link_right = link is not None and is_right(mention.row, closest_labelled(labels, links, link))

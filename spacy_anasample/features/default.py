@@ -78,6 +78,10 @@ def _position(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     }
     for name, is_rival in rivals.items():
         table.category(f"position.nearer_{name}", pairs.nearer(agrees & is_rival[candidate]), 4)
+    # These two kinds follow nearness where the others follow salience.
+    nearer = 1 + pairs.nearer(agrees & (m.form[candidate] >= Form.OTHER_PRONOUN))
+    for kind in (Kind.RELATIVE, Kind.DEMONSTRATIVE):
+        table.category(f"position.{kind.name.lower()}", nearer * agrees * (m.kind[pairs.anaphor] == kind), 4)
 
 
 def _modified_by_clause(m: Markables, row: int) -> int:

@@ -9,6 +9,7 @@ from ..arrays import Array
 from ..grammar.clauses import Function
 from ..grammar.markables import Form, Markables
 from ..grammar.pronouns import Kind
+from ..grammar.semantics import semantic_classes
 
 MAX_CATAPHOR_WORDS = 20
 
@@ -24,6 +25,7 @@ class Reason(IntEnum):
     NO_ANTECEDENT_FORM = 7
     TOO_FAR = 8
     WEATHER = 9
+    SEMANTIC_CLASS = 10
 
 
 EXPLANATIONS = {
@@ -35,6 +37,7 @@ EXPLANATIONS = {
     Reason.POSITION: "stands where this kind of pronoun does not look",
     Reason.NO_ANTECEDENT_FORM: "a pronoun that cannot be an antecedent here",
     Reason.WEATHER: "the `es` of a weather verb stands for nothing",
+    Reason.SEMANTIC_CLASS: "of another semantic class",
     Reason.TOO_FAR: "too many nearer candidates",
 }
 
@@ -68,7 +71,8 @@ def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     )
     # The parser often ends a sentence before a relative clause.
     sentences_back = m.sentence[anaphor] - m.sentence[candidate]
-    too_far_back = (kind == Kind.RELATIVE) & ((sentences_back > 1) | (anaphor - candidate > 12))
+    opens_sentence = m.sentence[anaphor - 1] != m.sentence[anaphor]
+    too_far_back = (kind == Kind.RELATIVE) & ((sentences_back > opens_sentence) | (anaphor - candidate > 12))
     too_far_back |= (kind == Kind.DEMONSTRATIVE) & (sentences_back > 2)
     reasons = _first_reason(
         {
@@ -91,4 +95,24 @@ def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     return np.where(kind == Kind.REFLEXIVE, np.where(is_binder, Reason.KEPT, Reason.NOT_THE_BINDER), reasons)
 
 
-FILTERS: dict[str, Callable[[Markables, Array, Array], Array]] = {"strict": strict, "lenient": lenient}
+def cotraining(markables: Markables, anaphor: Array, candidate: Array) -> Array:
+    """The filters of Müller, Rapp and Strube (2002)."""
+    m, classes = markables, markables.shared(semantic_classes)
+    return _first_reason(
+        {
+            Reason.POSITION: candidate > anaphor,
+            Reason.CONTAINS_ANAPHOR: (m.start[anaphor] < m.end[candidate])
+            & (m.start[candidate] < m.end[anaphor]),
+            Reason.PERSON: m.form[candidate] == Form.OTHER_PERSON,
+            Reason.SEMANTIC_CLASS: (classes[anaphor] != classes[candidate])
+            & (classes[anaphor] * classes[candidate] > 0),
+            Reason.AGREEMENT: ~m.is_noun_phrase[anaphor] & (m.tagged[anaphor] & m.tagged[candidate] == 0),
+        }
+    )
+
+
+FILTERS: dict[str, Callable[[Markables, Array, Array], Array]] = {
+    "strict": strict,
+    "lenient": lenient,
+    "cotraining": cotraining,
+}

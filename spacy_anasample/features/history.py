@@ -62,13 +62,18 @@ def _shared_belief(pairs: Pairs, beliefs: Array) -> Array:
     rows = m.is_noun_phrase[pairs.candidate]
     of: defaultdict[int, dict[int, float]] = defaultdict(dict)
     for anaphor, entity, belief in zip(
-        pairs.anaphor[rows].tolist(), m.wording[pairs.candidate[rows]].tolist(), beliefs[rows].tolist(), strict=True
+        pairs.anaphor[rows].tolist(),
+        m.wording[pairs.candidate[rows]].tolist(),
+        beliefs[rows].tolist(),
+        strict=True,
     ):
         of[anaphor][entity] = belief
     shared, rows = np.zeros(len(pairs)), ~rows & ~pairs.is_none
     shared[rows] = [
         sum(belief * of[candidate].get(entity, 0.0) for entity, belief in of[anaphor].items())
-        for anaphor, candidate in zip(pairs.anaphor[rows].tolist(), pairs.candidate[rows].tolist(), strict=True)
+        for anaphor, candidate in zip(
+            pairs.anaphor[rows].tolist(), pairs.candidate[rows].tolist(), strict=True
+        )
     ]
     return shared
 

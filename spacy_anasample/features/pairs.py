@@ -22,12 +22,13 @@ class Pairs:
     markables: Markables
     anaphor: Array
     candidate: Array
+    is_shortlist: bool = False  # the few pairs of the second pass, which can afford wide features
 
     def __len__(self) -> int:
         return len(self.anaphor)
 
     def select(self, rows: Array) -> "Pairs":
-        return Pairs(self.markables, self.anaphor[rows], self.candidate[rows])
+        return Pairs(self.markables, self.anaphor[rows], self.candidate[rows], self.is_shortlist)
 
     @cached_property
     def starts(self) -> Array:

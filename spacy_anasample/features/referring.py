@@ -103,7 +103,9 @@ def anaphor_table(mentions: Mentions, rows: Array) -> FeatureTable:
     shares = np.where((slot == Slot.SUBJECT)[:, None], as_subject, as_object)
     table.numbers("referring.es_share", (3 * shares - 1.5) * m.is_es[rows, None])
     table.number("referring.takes_clause", traits[:, Trait.CLAUSE_ARGUMENT] * m.is_es[rows])
-    table.numbers("referring.persons", 2 * traits[:, Trait.POLITE_SUBJECT : Trait.FREQUENCY] * capital[:, None])
+    table.numbers(
+        "referring.persons", 2 * traits[:, Trait.POLITE_SUBJECT : Trait.FREQUENCY] * capital[:, None]
+    )
     table.number("meaning.speakers_verb", traits[:, Trait.SPEAKER_SUBJECT])
     table.number("referring.verb_frequency", traits[:, Trait.FREQUENCY])
 

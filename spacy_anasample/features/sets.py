@@ -1,5 +1,5 @@
 """Importing this registers the built-in feature sets."""
 
-from . import default, encoder, paper
+from . import cotraining, default, encoder, paper
 
-__all__ = ["default", "encoder", "paper"]
+__all__ = ["cotraining", "default", "encoder", "paper"]

@@ -25,7 +25,9 @@ def _brackets(result: Result, number: int) -> dict[tuple[int, int], str]:
             opening[first] += f"({name}--{head}"
             closing[last] = f"{name})" + closing[last]
     return {
-        place: closing[place] + opening[place] + single[place] if opening[place] else single[place] + closing[place]
+        place: closing[place] + opening[place] + single[place]
+        if opening[place]
+        else single[place] + closing[place]
         for place in {*opening, *single, *closing}
     }
 
@@ -35,7 +37,18 @@ def _row(number: int, word: Word, brackets: str | None) -> str:
     misc += [] if word.space_after else ["SpaceAfter=No"]
     misc.append("TokenRange={}:{}".format(*word.extent))
     dep = word.dep if word.head else "root"
-    cells = (number, word.form, word.lemma, word.pos, word.tag, word.morph, word.head, dep, "", "|".join(misc))
+    cells = (
+        number,
+        word.form,
+        word.lemma,
+        word.pos,
+        word.tag,
+        word.morph,
+        word.head,
+        dep,
+        "",
+        "|".join(misc),
+    )
     return "\t".join(str(cell) or "_" for cell in cells)
 
 

@@ -42,4 +42,5 @@ class Page(str):
     """A whole page as a string. A notebook shows its content inline."""
 
     def _repr_html_(self) -> str:
-        return f'{STYLE}<div class="anasample" lang="de">{self.removeprefix(OPENING).removesuffix(CLOSING)}</div>'
+        sections = self.removeprefix(OPENING).removesuffix(CLOSING)
+        return f'{STYLE}<div class="anasample" lang="de">{sections}</div>'

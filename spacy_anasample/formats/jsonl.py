@@ -22,4 +22,6 @@ def line(result: Result, number: int) -> str:
         for link in result.links
     ]
     record = {"id": result.name, **result.fields, "text": result.text, "links": links}
-    return _TO_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(record, ensure_ascii=False)) + "\n"
+    return (
+        _TO_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(record, ensure_ascii=False)) + "\n"
+    )

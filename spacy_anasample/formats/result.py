@@ -52,11 +52,17 @@ class Result:
         return replace(
             self,
             links=[
-                link._replace(pronoun=move(*link.pronoun), antecedent=phrase(link.antecedent), entity=phrase(link.entity))
+                link._replace(
+                    pronoun=move(*link.pronoun),
+                    antecedent=phrase(link.antecedent),
+                    entity=phrase(link.entity),
+                )
                 for link in self.links
             ],
             chains=[[move(*extent) for extent in chain] for chain in self.chains],
-            sentences=[[word._replace(extent=move(*word.extent)) for word in words] for words in self.sentences],
+            sentences=[
+                [word._replace(extent=move(*word.extent)) for word in words] for words in self.sentences
+            ],
         )
 
     def segments(self) -> Iterator[tuple[str, int | None, PlainLink | None]]:
@@ -70,6 +76,8 @@ class Result:
         cuts = {0, len(self.text), *opening, *ends, *(offset for extent in links for offset in extent)}
         around: list[tuple[int, int]] = []
         for start, end in pairwise(sorted(cuts)):
-            around = [mention for mention in around if mention[0] > start] + sorted(opening.get(start, ()), reverse=True)
+            around = [mention for mention in around if mention[0] > start] + sorted(
+                opening.get(start, ()), reverse=True
+            )
             link = links.get((start, end))
             yield self.text[start:end], link.chain if link else around[-1][1] if around else None, link

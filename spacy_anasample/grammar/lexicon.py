@@ -38,7 +38,7 @@ class Trait(IntEnum):
     ES_OBJECT_OF_PRONOUNS = 15
     ES_OBJECT = 16
     CLAUSE_ARGUMENT = 17
-    # Of verbs: the share of polite `Sie` among the subjects `Sie` and plural `sie`, and of `ich` and `wir` among all.
+    # Of verbs: the share of polite `Sie` among the plural subjects `sie`, and of `ich` and `wir` among all.
     POLITE_SUBJECT = 18
     SPEAKER_SUBJECT = 19
     FREQUENCY = 20

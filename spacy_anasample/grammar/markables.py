@@ -111,6 +111,9 @@ class Markables:
         self.bearers = self._join_names()
         self.form = _column([self._form(i, p) for i, p in enumerate(phrases)])
         self.is_noun_phrase = self.form >= Form.NAME
+        is_definite = np.isin(self.article, [Article.DEFINITE, Article.DEMONSTRATIVE])
+        self.kind[(self.form == Form.COMMON) & is_definite] = Kind.DEFINITE
+        self.kind[self.form == Form.NAME] = Kind.NAME
         self.is_es = _column([parse.lower[p.head] in ES for p in phrases]).astype(bool)
         agreement = [self._agreement(i, determiner) for i, (_, determiner) in enumerate(articles)]
         self.tagged, self.likely, self.possible = _column(agreement).reshape(-1, 3).T
@@ -202,7 +205,7 @@ class Markables:
     def binder(self) -> Array:
         """For pronouns, the markable that is the understood subject of their clause."""
         rows = np.full(len(self), -1)
-        for row in np.flatnonzero(self.kind != Kind.NONE).tolist():
+        for row in np.flatnonzero(~self.is_noun_phrase & (self.kind != Kind.NONE)).tolist():
             rows[row] = self.largest_at(binder(self.clauses, self.phrases[row].head))
             if self.kind[row] == Kind.REFLEXIVE and rows[row] in (-1, row):
                 rows[row] = self._stand_in_subject(row)

@@ -94,7 +94,9 @@ def _extent(parse: Parse, head: int) -> tuple[int, int]:
             if belongs:
                 first, last = min(first, child), max(last, child)
                 pending.append((child, whole or child < head or dep == "ag"))
-    while first < head and (parse.tags[first] in PREPOSITION_TAGS or parse.lower[first] in ("als", "wie", ",")):
+    while first < head and (
+        parse.tags[first] in PREPOSITION_TAGS or parse.lower[first] in ("als", "wie", ",")
+    ):
         first += 1
     quotes = sum(word in WORDS["quotes"] for word in parse.words[first : last + 1])
     if quotes % 2 and parse.word_at(parse.after(last)) in WORDS["quotes"]:

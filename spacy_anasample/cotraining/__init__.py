@@ -1,0 +1,1 @@
+"""Co-training after Müller, Rapp and Strube (2002)."""

@@ -1,0 +1,29 @@
+"""The three semantic classes of Müller, Rapp and Strube (2002), from named entities and the lexicon."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from ..arrays import Array
+from .lexicon import UNKNOWN, Trait
+from .markables import Markables
+
+
+class SemanticClass(IntEnum):
+    UNKNOWN = 0  # pronouns, too
+    HUMAN = 1
+    CONCRETE = 2
+    ABSTRACT = 3
+
+
+_TRAITS = ([Trait.HUMAN, Trait.GROUP], [Trait.ANIMAL, Trait.PLACE, Trait.THING], [Trait.TIME, Trait.ABSTRACT])
+_ENTITIES = {"PER": SemanticClass.HUMAN, "ORG": SemanticClass.HUMAN, "LOC": SemanticClass.CONCRETE}
+
+
+def semantic_classes(m: Markables) -> Array:
+    by_word = 1 + np.argmax([m.traits[:, traits].sum(axis=1) for traits in _TRAITS], axis=0)
+    by_entity = np.array(
+        [_ENTITIES.get(m.parse.entities[phrase.head], 0) for phrase in m.phrases], dtype=np.int64
+    )
+    classes: Array = np.where(by_entity > 0, by_entity, by_word * (m.word != UNKNOWN)) * m.is_noun_phrase
+    return classes

@@ -1,0 +1,111 @@
+"""The figures of the model card.
+
+python training/figures.py CORPORA scores [MODEL...]   a shipped model on the scoring corpora
+python training/figures.py CORPORA pipelines           the default model behind other pipelines
+python training/figures.py CORPORA curve               precision and recall by threshold
+python training/figures.py CORPORA held-out CONFIG...  trained without the held-out sources, scored on them
+python training/figures.py CORPORA groups              the same without each group of features
+"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import spacy
+from common import PIPELINE, ROOT, gold_docs, split_held_out, training_docs
+from spacy.tokens import Doc
+
+from spacy_anasample.config import Choice, load_setup
+from spacy_anasample.corpora import read_corpus
+from spacy_anasample.evaluation.report import HEADLINE, Evaluation, labels_from_raw_text
+from spacy_anasample.experiments.output import markdown, new_figure, write_figure
+from spacy_anasample.features.default import GROUPS
+from spacy_anasample.grammar.markables import Markables
+from spacy_anasample.labels import Labels
+from spacy_anasample.model import Model
+from spacy_anasample.model_files import load_model
+from spacy_anasample.training import train
+
+SCORING = ("pcc", "parcorfull-news", "parcorfull-talks")
+
+
+def scoring_docs(corpora: Path) -> list[Doc]:
+    return [doc for name in SCORING for doc in gold_docs(corpora / name)]
+
+
+def summary(model: Model, labels: Labels) -> list[Any]:
+    report = Evaluation(model, labels).report()
+    entity, kinds = report["model"]["entity"], report["by_kind"]
+    by_kind = (f"{kind} {found['entity']['f1']:.3f}" for kind, found in kinds.items())
+    return [entity["gold"], f"{entity['f1']:.3f}", entity["f1_interval"], ", ".join(by_kind)]
+
+
+def curve(corpora: Path) -> list[list[Any]]:
+    labels, model = labels_from_raw_text(scoring_docs(corpora), spacy.load(PIPELINE)), load_model("default")
+    thresholds, rows = np.arange(1, 20) / 20, []
+    for threshold in thresholds.tolist():
+        evaluation = Evaluation(model, labels, threshold=threshold)
+        found = evaluation.pronoun_figures(evaluation.outcomes)["entity"]
+        rows.append([threshold, found["precision"], found["recall"], found["f1"]])
+    outcomes = Evaluation(model, labels, threshold=0.05).outcomes
+    scores, right = np.array(
+        [(o.link.score, o.entity_right) for o in outcomes if o.link and o.kind in HEADLINE]
+    ).T
+    bins = [part for part in np.array_split(np.argsort(scores), 8)]
+    figure = new_figure(8, 3.4)
+    left, other = figure.subplots(1, 2)
+    left.plot(thresholds, np.array(rows)[:, 1:], label=["precision", "recall", "F1"])
+    left.set(xlabel="threshold", ylim=(0, 1))
+    left.legend()
+    other.plot([scores[part].mean() for part in bins], [right[part].mean() for part in bins], marker="o")
+    other.plot([0, 1], [0, 1], color="grey", linestyle=":")
+    other.set(xlabel="mean score of an eighth of the links", ylabel="share that is right")
+    write_figure(figure, ROOT / "docs" / "figures" / "threshold.png")
+    return rows
+
+
+def held_out(corpora: Path, task: str, names: list[str]) -> list[list[Any]]:
+    prose, held = split_held_out(gold_docs(corpora / "model-labelled"))
+    labels = Labels(Markables(held), held)
+    if task == "held-out":
+        return [[n, *summary(train(training_docs(corpora, prose, n), load_setup(n)), labels)] for n in names]
+    # Without the plays and the teacher's labels, which would triple the time.
+    docs, base = [*prose, *read_corpus("sample")], load_setup("default")
+    setups = {group: replace(base, features=Choice("default", {"without": [group]})) for group in GROUPS}
+    setups = {
+        "nothing": base,
+        **setups,
+        "second pass": replace(base, decoder=replace(base.decoder, rerank=False)),
+    }
+    setups["negatives past 1:2"] = base.override(ratio=2.0)
+    return [[f"without {name}", *summary(train(docs, setup), labels)] for name, setup in setups.items()]
+
+
+def main(corpora: Path, task: str, names: list[str]) -> list[list[Any]]:
+    if task == "curve":
+        return curve(corpora)
+    if task in ("held-out", "groups"):
+        return held_out(corpora, task, names)
+    docs = scoring_docs(corpora)
+    if task == "scores":
+        labels = labels_from_raw_text(docs, spacy.load(PIPELINE))
+        return [[name, *summary(load_model(name), labels)] for name in names or ["default"]]
+    variants = [("de_core_news_sm", []), (PIPELINE, []), (PIPELINE, ["ner"]), ("de_core_news_lg", [])]
+    return [
+        [
+            f"{name} {off}",
+            *summary(load_model("default"), labels_from_raw_text(docs, spacy.load(name, exclude=off))),
+        ]
+        for name, off in variants
+    ]
+
+
+if __name__ == "__main__":
+    header = (
+        ["threshold", "precision", "recall", "F1"]
+        if sys.argv[2] == "curve"
+        else ["", "n", "F1", "95%", "kinds"]
+    )
+    print(markdown(header, main(Path(sys.argv[1]), sys.argv[2], sys.argv[3:])))
