@@ -1,5 +1,6 @@
 """A set-up for training, as read from a file in spaCy's config syntax."""
 
+import json
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self
@@ -83,7 +84,7 @@ def _check_value(section: str, key: str, value: Any, example: Any) -> None:
     expected = (int, float) if isinstance(example, float) else (type(example),)
     wrong_items = isinstance(value, list) and example and ({type(v) for v in value} != {type(example[0])})
     if type(value) not in expected or wrong_items:
-        raise AnasampleError(f"{section}.{key} must be a value like {example!r}, not {value!r}.")
+        raise AnasampleError(f"{section}.{key} must be a value like {json.dumps(example)}, not {value!r}.")
     if value not in _ALLOWED.get((section, key), [value]):
         raise unknown_choice(f"{section}.{key}", value, _ALLOWED[section, key])
     low, high = _RANGES.get(key, (0, 10**6))
@@ -176,6 +177,8 @@ def load_setup(name_or_path: str | Path) -> Setup:
         sections = dict(Config().from_str(path.read_text(encoding="utf-8-sig")))
     except Exception as error:  # the parser raises errors of several libraries
         raise bad_file(path, f"not a valid config: {' '.join(str(error).split())}") from error
+    if not sections:
+        raise bad_file(path, "the config is empty. Start from a copy of a shipped one.")
     try:
         setup = Setup.from_dict(sections)
         setup.check_plugins()

@@ -48,6 +48,7 @@ def test_flags_override_the_config_and_the_counts_are_reported(run, tmp_path):
         ('[sampler]\nname = "randum"', "Choose from: .*none, random"),
         ('[sampler]\nname = "random"\nration = 2', "'ration'. Choose from: name, ratio"),
         ("[sampler]\nratio = 2", "needs a name"),
+        ("", "is empty"),
         ("window = 3", "not a valid config"),
     ],
 )
@@ -72,6 +73,7 @@ def test_a_folder_with_other_data_is_not_replaced(run, tmp_path):
             '{"text": "Er kam.", "links": [{"pronoun": [0, 90], "antecedent": null}]}',
             'line 2: "pronoun": [0, 90]',
         ),
+        ('{"text": "Er kam.", "links": [{"pronoun": [1, 3], "antecedent": null}]}', "not a whole word"),
         ('{"text": "Er kam.", "links": []}', "no link to learn from"),
     ],
 )

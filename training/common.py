@@ -81,4 +81,5 @@ def training_docs(corpora: Path, prose: list[Doc], config: str) -> list[Doc]:
     for doc in plays:
         about(doc)["kinds"] = ["reflexive", "relative", "demonstrative"]
     taught = read_corpus(TAUGHT) if config == "default" else []  # from teacher.py
-    return [*prose, *read_corpus("sample"), *plays, *taught]
+    # The sample has the most referring `es` and demonstratives, and would drown in the teacher's labels.
+    return [*prose, *read_corpus("sample") * (5 if taught else 1), *plays, *taught]

@@ -53,7 +53,7 @@ def curve(corpora: Path) -> list[list[Any]]:
     scores, right = np.array(
         [(o.link.score, o.entity_right) for o in outcomes if o.link and o.kind in HEADLINE]
     ).T
-    bins = [part for part in np.array_split(np.argsort(scores), 8)]
+    bins = np.array_split(np.argsort(scores), 8)
     figure = new_figure(8, 3.4)
     left, other = figure.subplots(1, 2)
     left.plot(thresholds, np.array(rows)[:, 1:], label=["precision", "recall", "F1"])

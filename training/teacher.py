@@ -57,7 +57,8 @@ def labelled(teacher: Model, docs: list[Doc]) -> Iterator[Doc]:
         return Mention(m.span(row).start, m.span(row).end)
 
     for number, doc in enumerate(docs):
-        mentions, edges = [], []
+        mentions: list[Mention] = []
+        edges = []
         for row in np.flatnonzero((m.doc == number) & (m.form <= Form.POSSESSIVE)).tolist():
             found = links.get(row)
             if found and found.score >= SURELY_LINKED and m.is_noun_phrase[found.antecedent]:

@@ -53,6 +53,13 @@ def _check_links(record: dict[str, Any]) -> None:
                     raise AnasampleError(
                         f'"{key}": {other} is not [start, end] of a word in the {len(text)} characters.'
                     )
+        start, end = link["pronoun"]
+        cuts_a_word = any(0 < cut < len(text) and text[cut - 1 : cut + 1].isalpha() for cut in (start, end))
+        if cuts_a_word or not text[end - 1].isalnum() or text[start] in " .,":
+            raise AnasampleError(
+                f'"pronoun": {[start, end]} is {text[start:end]!r}, not a whole word. Was the text changed '
+                "after labelling? Offsets count characters, not bytes."
+            )
 
 
 def _records(path: Path, longest: int) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -141,6 +141,8 @@ def noun_agreement(clauses: Clauses, phrase: Phrase, determiner: int, is_name: b
     if is_name and parse.tags[head] != "NN":
         gender = personal_gender(parse, phrase) if parse.entities[head] in ("PER", "") else 0
         likely = _narrow(article, number, gender or ANY, tagged)
+        if determiner < 0 and not gender and parse.entities[head] != "PER" and number != PLURAL:
+            likely |= NEUTER  # firms, products and places that take no article
         return Agreement(tagged, likely, ANY)
     word_likely, word_possible, by_meaning = _word_values(parse.words[head])
     likely = _narrow(article, word_possible, number, word_likely, tagged)
