@@ -120,3 +120,18 @@ def test_names_join_by_surname_first_name_and_genitive():
 
 def test_two_people_with_one_surname_stay_apart():
     assert name_groups("Eva Lind", "Karl Lind", "Frau Lind", "Herr Lind", "Anna Lind") == [0, 1, 0, 1, 4]
+
+
+@pytest.mark.parametrize(
+    ("clause", "reason"),
+    [
+        ("Es/PPER/sb/1/ns nieselte/VVFIN/ROOT/0", "IMPERSONAL"),
+        ("Es/PPER/sb/1/ns gibt/VVFIN/ROOT/0//geben Tee/NN/oa/-1/ms", "IMPERSONAL"),
+        ("Es/PPER/sb/1/ns gibt/VVFIN/ROOT/0//geben uns/PPER/da/-1/p Halt/NN/oa/-2/ms", "KEPT"),
+        ("Es/PPER/sb/1/ns fehlt/VVFIN/ROOT/0//fehlen an/APPR/op/-1 Tee/NN/nk/-1/ms", "IMPERSONAL"),
+        ("Es/PPER/sb/1/ns fehlt/VVFIN/ROOT/0//fehlen", "KEPT"),
+    ],
+)
+def test_impersonal_verbs(clause, reason):
+    parse = f"Das/ART/nk/1 Seil/NN/sb/1/ns hält/VVFIN/ROOT/0 ./$./punct/-1 {clause}"
+    assert reasons(parse, "Es")["Das Seil"] == reason

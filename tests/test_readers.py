@@ -206,6 +206,16 @@ def test_a_model_trained_on_tueba_resolves_raw_text(run, tmp_path, parser):
     assert links(doc) == [("ihren", "Lena Busch")]
 
 
+def test_a_treebanks_tags_tell_pronouns_that_are_spelt_otherwise(run, tmp_path):
+    (tmp_path / "dialect").write_text(
+        (DATA / "tueba.export").read_text("utf-8").replace("Sie\t", "Se\t"), "utf-8"
+    )
+    run("train", tmp_path / "dialect", "-o", tmp_path / "model")
+    assert (
+        json.loads((tmp_path / "model" / "model.json").read_text("utf-8"))["training_data"]["anaphors"] == 6
+    )
+
+
 def test_evaluate_counts_and_matches_the_component(run):
     report = json.loads(
         run("evaluate", DATA / "tueba.xml", "--gold-markables", "--json", "--errors", 9).stdout

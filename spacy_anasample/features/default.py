@@ -54,6 +54,10 @@ def _agreement(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     table.number("agreement.tagged_with_likely", wanted & m.tagged[candidate] > 0)
     shares = m.traits[candidate, :4] * (wanted[:, None] >> np.arange(4) & 1)
     table.number("agreement.lexicon", shares.sum(axis=1) * (m.form[candidate] == Form.COMMON))
+    named = np.zeros(len(m), dtype=np.int64)
+    named[list(m.bearers)] = [bearer.gender for bearer in m.bearers.values()]
+    # A first name or title is far surer than the tagger's guess at a surname.
+    table.number("agreement.against_name", (named[candidate] > 0) & (m.likely[candidate] & wanted == 0))
     outer = m.container[candidate]
     table.number("agreement.container", (outer >= 0) & (m.likely[outer] & wanted > 0))
     table.number("agreement.same_pronoun", mentions.pronoun[anaphor] == mentions.pronoun[candidate])

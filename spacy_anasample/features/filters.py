@@ -24,7 +24,7 @@ class Reason(IntEnum):
     POSITION = 6
     NO_ANTECEDENT_FORM = 7
     TOO_FAR = 8
-    WEATHER = 9
+    IMPERSONAL = 9
     SEMANTIC_CLASS = 10
 
 
@@ -36,7 +36,7 @@ EXPLANATIONS = {
     Reason.NOT_THE_BINDER: "not the subject that binds the reflexive",
     Reason.POSITION: "stands where this kind of pronoun does not look",
     Reason.NO_ANTECEDENT_FORM: "a pronoun that cannot be an antecedent here",
-    Reason.WEATHER: "the `es` of a weather verb stands for nothing",
+    Reason.IMPERSONAL: "the `es` of an impersonal verb stands for nothing",
     Reason.SEMANTIC_CLASS: "of another semantic class",
     Reason.TOO_FAR: "too many nearer candidates",
 }
@@ -76,7 +76,7 @@ def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     too_far_back |= (kind == Kind.DEMONSTRATIVE) & (sentences_back > 2)
     reasons = _first_reason(
         {
-            Reason.WEATHER: m.is_weather_es[anaphor],
+            Reason.IMPERSONAL: m.is_impersonal[anaphor],
             Reason.PERSON: form == Form.OTHER_PERSON,
             Reason.AGREEMENT: m.possible[anaphor] & m.possible[candidate] == 0,
             Reason.CONTAINS_ANAPHOR: (m.start[candidate] <= m.head[anaphor])

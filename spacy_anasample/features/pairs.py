@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, count_after, ranges, run_starts
+from ..arrays import Array, count_after, ranges, run_starts, run_sum
 from ..config import PairSettings
 from ..grammar.markables import Form, Markables
 from ..grammar.pronouns import Kind
@@ -56,9 +56,7 @@ class Pairs:
         follows = self.candidate > self.anaphor
         before = count_after(flags & ~follows & ~self.is_none, self.starts)
         later = count_after(flags & follows, self.starts)
-        all_later = np.repeat(
-            np.add.reduceat(1 * (flags & follows), self.starts), np.diff(self.starts, append=len(self))
-        )
+        all_later = run_sum(1 * (flags & follows), self.starts)
         return np.where(follows, all_later - later - flags, before)
 
 

@@ -11,6 +11,8 @@ def binder(clauses: Clauses, token: int) -> int:
         if step in clauses.by_head or parse.heads[step] == step:
             break
         step, head = parse.heads[step], parse.heads[parse.heads[step]]
+        if (subject := parse.child(step, "sb")) not in (-1, token) and parse.tags[subject][:1] != "V":
+            return subject  # even where the verb was tagged as something else
         if parse.tags[step] == "ADJA" and parse.tags[head] in NOUN_TAGS:
             return head  # der sich drehende Kreisel
         if parse.tags[step] == "VVINF" and parse.lemmas[head] in WORDS["perception_verbs"]:

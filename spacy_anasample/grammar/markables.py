@@ -13,11 +13,12 @@ from ..errors import AnasampleError
 from .agreement import PLURAL, SINGULAR, Agreement, noun_agreement, pronoun_agreement
 from .binding import binder
 from .clauses import MAX_CLIMB, NOUN_TAGS, Clauses, Function
+from .expletives import is_impersonal
 from .lexicon import lexicon
 from .names import Bearer, NameIndex, name_words
 from .parse import Parse
 from .phrases import PRONOUN_TAGS, Phrase, given_phrase, parsed_phrases
-from .pronouns import ES, Kind, is_polite, is_second_person_ihr, is_weather_es
+from .pronouns import ES, Kind, is_polite, is_second_person_ihr
 from .words import WORDS
 
 T = TypeVar("T")
@@ -138,11 +139,11 @@ class Markables:
     def _find_phrases(self, span_key: str | None) -> list[Phrase]:
         found: dict[tuple[int, bool], Phrase] = {}
         for doc, offset in zip(self.parse.docs, self.parse.offsets, strict=False):
+            trust_tags = any(group.attrs.get("syntax") == "gold" for group in doc.spans.values())
             if span_key is None:
-                phrases = list(parsed_phrases(self.clauses, offset, offset + len(doc)))
+                phrases = list(parsed_phrases(self.clauses, offset, offset + len(doc), trust_tags))
             elif span_key in doc.spans:
                 group = doc.spans[span_key]
-                trust_tags = group.attrs.get("syntax") == "gold"
                 extents = [(offset + span.start, offset + span.end) for span in group if len(span)]
                 phrases = [given_phrase(self.clauses, *extent, trust_tags) for extent in extents]
                 # Of nested spans with one head, the shortest is the markable.
@@ -228,9 +229,9 @@ class Markables:
         return min(near, key=unfitness, default=-1)
 
     @cached_property
-    def is_weather_es(self) -> Array:
+    def is_impersonal(self) -> Array:
         flags = self.is_es.copy()
-        flags[self.is_es] = [is_weather_es(self.clauses, token) for token in self.head[self.is_es].tolist()]
+        flags[self.is_es] = [is_impersonal(self.clauses, token) for token in self.head[self.is_es].tolist()]
         return flags
 
     @cached_property

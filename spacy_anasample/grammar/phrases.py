@@ -120,10 +120,12 @@ def _heads_noun_phrase(parse: Parse, token: int) -> bool:
     return tag in ("ADJA", "CARD", "TRUNC") and parse.deps[token] in ("sb", "oa", "da")
 
 
-def parsed_phrases(clauses: Clauses, first: int, end: int) -> Iterator[Phrase]:
+def parsed_phrases(clauses: Clauses, first: int, end: int, trust_tags: bool = False) -> Iterator[Phrase]:
     parse = clauses.parse
     for token in range(first, end):
         kind = pronoun_kind(clauses, token)
+        if kind == Kind.NONE and trust_tags and parse.tags[token] in ("PPER", "PPOSAT", "PRF"):
+            kind = _kind_by_tag(parse, token)
         if kind == Kind.NONE and not _heads_noun_phrase(parse, token):
             continue
         start, stop = _extent(parse, token) if kind == Kind.NONE else (token, token + 1)

@@ -38,7 +38,6 @@ KINDS_BY_TAG = {
     "PRELAT": Kind.RELATIVE,
     "PDS": Kind.DEMONSTRATIVE,
 }
-_WEATHER_VERB = re.compile(f"(ge)?({'|'.join(sorted(WORDS['weather_stems']))})(t|te|e?n)")
 _SECOND_PLURAL_PAST = re.compile(r".{3,}(?:[^aeiouäöü]|te)tet")
 
 
@@ -89,11 +88,6 @@ def is_mid_sentence(parse: Parse, token: int) -> bool:
 def is_polite(parse: Parse, token: int) -> bool:
     """`Sie`, `Ihnen` or `Ihr` with a capital that the start of a sentence does not explain."""
     return parse.words[token].startswith(("Sie", "Ihr", "Ihnen")) and is_mid_sentence(parse, token)
-
-
-def is_weather_es(clauses: Clauses, token: int) -> bool:
-    clause = clauses.around(token)
-    return clause.subject == token and bool(_WEATHER_VERB.fullmatch(clauses.parse.lower[clause.verb]))
 
 
 def is_second_person_ihr(clauses: Clauses, token: int) -> bool:
