@@ -64,3 +64,8 @@ def test_a_pronoun_is_the_antecedent_only_where_the_entity_has_no_noun(nlp):
 def test_without_named_entities(nlp):
     doc = nlp("Eva Lindner leitet die Klinik. Lindner stammt aus Kiel. Sie segelt gern.", disable=["ner"])
     assert doc._.anaphora[0].entity.text == "Eva Lindner"
+
+
+def test_a_known_first_name_settles_the_gender_of_the_surname(nlp):
+    doc = nlp("Eva Lindner fragt den Notar. Lindner braucht seine Unterschrift.")
+    assert doc._.anaphora[0].antecedent.text == "den Notar"

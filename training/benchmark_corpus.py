@@ -1,5 +1,7 @@
 """`anasample resolve` on the 2 million unlabelled words: two jobs beside one, and memory by size.
 
+One job gets every second text, to save time.
+
 python training/benchmark_corpus.py CORPORA
 """
 
@@ -19,7 +21,7 @@ if __name__ == "__main__":
     rates = []
     with tempfile.TemporaryDirectory() as scratch:
         corpus, output = Path(scratch) / "in.jsonl", Path(scratch) / "out.jsonl"
-        for jobs, part in ((2, texts[::10]), (1, texts), (2, texts)):
+        for jobs, part in ((2, texts[::10]), (1, texts[::2]), (2, texts)):
             corpus.write_text("".join(json.dumps(record) + "\n" for record in part), encoding="utf-8")
             seconds, megabytes = run_measured(
                 "resolve", corpus, "--format", "jsonl", "-o", output, "--jobs", jobs

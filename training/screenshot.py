@@ -12,16 +12,16 @@ from spacy_anasample import render
 from spacy_anasample.pipelines import resolving_pipeline
 
 TEXT = (
-    "Die Restauratorin Eva Lindner hat in einer Dorfkirche ein Gemälde entdeckt, das seit 1945 als verschollen "
-    "galt. Es lag hinter der Orgel. Lindner zeigte ihren Fund dem Pfarrer. Dieser traute seinen Augen nicht. "
-    "Sie will nun klären, wer das Bild dort versteckt hat. Es gibt bisher keine Spur."
+    "Die Restauratorin Eva Lindner hat in einer Dorfkirche ein Gemälde entdeckt, das seit 1945 als "
+    "verschollen galt. Es lag hinter der Orgel. Lindner zeigte ihren Fund dem Pfarrer. "
+    "Dieser traute seinen Augen nicht. Sie will nun klären, wer das Bild versteckt hat. Es gibt bisher keine Spur."
 )
 
 if __name__ == "__main__":
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-        page = browser.new_page(viewport={"width": 800, "height": 290})
+        page = browser.new_page(viewport={"width": 800, "height": 250})
         page.set_content(render(resolving_pipeline(PIPELINE)(TEXT)))
         page.locator("mark[tabindex]").last.hover()
         page.screenshot(path=ROOT / "docs" / "figures" / "page.png")

@@ -94,6 +94,14 @@ def _modified_by_clause(m: Markables, row: int) -> int:
     return m.parse.heads[clause.first_conjunct]
 
 
+def _behind_subject(m: Markables, row: int) -> int:
+    """The noun that a relative or demonstrative subject most likely stands for, since those are no candidates."""
+    if m.kind[row] == Kind.RELATIVE:
+        return m.simple_at.get(_modified_by_clause(m, row), -1)
+    earlier = range(row - 1, max(row - 8, -1), -1) if m.kind[row] == Kind.DEMONSTRATIVE else ()
+    return next((other for other in earlier if m.is_noun_phrase[other] and m.likely[other] & m.likely[row]), -1)
+
+
 def _relative_pronoun_before(m: Markables, row: int) -> int:
     """The token of the relative pronoun that opens an anaphor's clause, or -1."""
     for other in range(row - 1, max(row - 6, -1), -1):
@@ -133,7 +141,6 @@ def _syntax(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     table.category("syntax.clauses_subject", relation * mentions.is_subject[candidate], 6)
     table.number("syntax.parallel", m.function[anaphor] == m.function[candidate])
     binder = m.binder[anaphor]
-    # A relative pronoun as the subject stands for the noun that its clause modifies.
     rows, which = np.unique(anaphor, return_inverse=True)
     modified, above, relative, behind_binder = np.array(
         [
@@ -141,9 +148,7 @@ def _syntax(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
                 m.simple_at.get(_modified_by_clause(m, row), -1),
                 _nearest_noun_above(m, row),
                 _relative_pronoun_before(m, row),
-                m.simple_at.get(_modified_by_clause(m, subject), -1)
-                if m.kind[subject] == Kind.RELATIVE
-                else -1,
+                _behind_subject(m, subject),
             )
             for row, subject in zip(rows.tolist(), m.binder[rows].tolist(), strict=True)
         ]

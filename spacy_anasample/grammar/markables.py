@@ -199,7 +199,9 @@ class Markables:
             return pronoun_agreement(self.clauses, phrase.head, phrase.kind)
         found = noun_agreement(self.clauses, phrase, determiner, bearer is not None)
         if bearer and bearer.gender and found.likely != PLURAL:
-            return Agreement(found.tagged, bearer.gender, (found.possible & SINGULAR) | bearer.gender)
+            # Only a plain personal name is sure enough to rule out the other genders.
+            is_sure = self.parse.entities[phrase.core[-1]] == "PER" and determiner < 0 and len(bearer.words) <= 2
+            return Agreement(found.tagged, bearer.gender, bearer.gender | (0 if is_sure else found.possible & SINGULAR))
         return found
 
     @cached_property
