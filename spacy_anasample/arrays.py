@@ -1,5 +1,7 @@
 """Array types, and operations on runs of rows that belong together."""
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,11 @@ def product(left: Array, right: Array) -> Array:
         return np.zeros((len(left), right.shape[1]), dtype=np.float32)
     matrices: list[Any] = [np.ascontiguousarray(matrix, dtype=np.float32) for matrix in (left, right)]
     return np.asarray(_OPS.gemm(*matrices))
+
+
+def int_columns(rows: Sequence[Sequence[int]], width: int) -> Array:
+    """`np.array` would ask every enum member in the rows whether it is an array, which is slow."""
+    return np.fromiter(chain.from_iterable(rows), np.int64, len(rows) * width).reshape(-1, width).T
 
 
 def run_starts(keys: Array) -> Array:

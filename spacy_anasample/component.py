@@ -1,8 +1,10 @@
 """The pipeline component. spaCy imports this for every pipeline, so the rest is imported on use."""
 
+import gc
 import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from itertools import takewhile
 from pathlib import Path
@@ -74,6 +76,18 @@ def make_resolver(
 def _is_being_restored() -> bool:
     """spaCy does not tell a factory whether `from_disk` or `from_bytes` may follow."""
     return any(frame.f_code.co_qualname == "Language.from_config" for frame, _ in traceback.walk_stack(None))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes many small objects that all die with it. Scanning them took a seventh of our time."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 class AnaphoraResolver(Pipe):
@@ -151,8 +165,16 @@ class AnaphoraResolver(Pipe):
             check_annotation(doc)
         model = self.load()
         threshold = model.setup.decoder.threshold if self.threshold is None else self.threshold
-        resolution = link(model.rank(Markables(docs, self.markables)), threshold)
-        return records_by_doc(resolution, model.setup.pairs.kinds if self.pronouns is None else self.pronouns)
+        kinds = model.setup.pairs.kinds if self.pronouns is None else self.pronouns
+
+        def resolve() -> list["Records"]:
+            markables = Markables(docs, self.markables)
+            records = records_by_doc(link(model.rank(markables), threshold), kinds)
+            markables.release()
+            return records
+
+        with _collector_paused():
+            return resolve()
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence["Records"]) -> None:
         for doc, records in zip(docs, predictions, strict=True):

@@ -68,16 +68,16 @@ def sum_by_entity(ranking: Ranking, settings: PairSettings) -> tuple[Ranking, Ar
         strict=True,
     ):
         shares[anaphor].append((candidate, share))
-    wording, kinds = m.wording.tolist(), m.kind.tolist()
+    wording, passes_on = m.wording.tolist(), (m.kind != Kind.REFLEXIVE).tolist()
     # An `es` or `Sie` with no antecedent is expletive or polite, and starts no chain.
     starts_no_chain = (m.is_es | (m.likely == PLURAL)).tolist()
     beliefs: dict[int, dict[int, float]] = {}
-    found: list[tuple[int, int, float, float]] = []
+    found: list[float] = []
     for anaphor, options in shares.items():
         belief: defaultdict[int, float] = defaultdict(float)
         direct: defaultdict[int, float] = defaultdict(float)
         for candidate, share in options:
-            if candidate in beliefs and kinds[anaphor] != Kind.REFLEXIVE:
+            if candidate in beliefs and passes_on[anaphor]:
                 for mention, onward in beliefs[candidate].items():
                     is_dead_end = mention == candidate and (
                         starts_no_chain[candidate] or onward < OPENS_CHAIN
@@ -87,13 +87,16 @@ def sum_by_entity(ranking: Ranking, settings: PairSettings) -> tuple[Ranking, Ar
                 belief[candidate] += share
                 direct[wording[candidate]] += share
         entities: dict[int, tuple[int, float]] = {}
-        for mention in sorted(belief, key=belief.__getitem__, reverse=True):
+        for mention, share in belief.items():
             strongest, total = entities.get(wording[mention], (mention, 0.0))
-            entities[wording[mention]] = (strongest, total + belief[mention])
-        ranked = sorted(entities.values(), key=lambda entity: (entity[0] != anaphor, -entity[1]))
-        beliefs[anaphor] = {c: p for c, p in ranked[: MAX_ENTITIES + 1] if p > NEGLIGIBLE or c == anaphor}
-        found += [(anaphor, c, p, direct[wording[c]]) for c, p in sorted(beliefs[anaphor].items())]
-    table = np.array(found).reshape(-1, 4)
+            entities[wording[mention]] = (mention if share > belief[strongest] else strongest, total + share)
+        beliefs[anaphor] = likely = {c: p for c, p in entities.values() if p > NEGLIGIBLE or c == anaphor}
+        if len(likely) > MAX_ENTITIES + 1:
+            ranked = sorted(likely.items(), key=lambda entity: (entity[0] != anaphor, -entity[1]))
+            beliefs[anaphor] = likely = dict(ranked[: MAX_ENTITIES + 1])
+        for candidate in sorted(likely):
+            found += (anaphor, candidate, likely[candidate], direct.get(wording[candidate], 0.0))
+    table = np.fromiter(found, float, len(found)).reshape(-1, 4)
     pairs = Pairs(m, table[:, 0].astype(np.int64), table[:, 1].astype(np.int64))
     reasons = FILTERS[settings.filter](m, pairs.anaphor, pairs.candidate)
     kept = pairs.is_none | ~np.isin(reasons, [Reason.AGREEMENT, Reason.CONTAINS_ANAPHOR, Reason.CO_ARGUMENT])
@@ -143,7 +146,8 @@ def link(ranking: Ranking, threshold: float) -> Resolution:
             chosen[anaphor] = options
 
     members: dict[int, list[int]] = {root(anaphor): [] for anaphor in sorted(chosen)}
-    for row in range(len(m)):
+    # Only names and what is linked can share a root with another markable.
+    for row in sorted({*members, *(row for row, parent in enumerate(parents) if parent != row)}):
         if (chain := members.get(root(row))) is not None:
             chain.append(row)
     links = [found for chain in members.values() for found in _links_of_chain(m, chain, chosen)]
@@ -155,7 +159,7 @@ def _links_of_chain(
 ) -> list[Resolved]:
     nouns = [row for row in chain if m.is_noun_phrase[row]]
     entity = _fullest_mention(m, nouns or chain)
-    nouns = [row for row in nouns if m.function[row] != Function.APPOSITION] or nouns
+    nouns = [row for row in nouns if m.roles[row].function != Function.APPOSITION] or nouns
     links = []
     for place, anaphor in enumerate(chain):
         if anaphor not in chosen:
@@ -171,12 +175,12 @@ def _links_of_chain(
 
 
 def _nearest_noun_phrase(m: Markables, anaphor: int, target: int, nouns: list[int]) -> int:
-    is_fixed_by_grammar = target > anaphor or m.kind[anaphor] in (Kind.REFLEXIVE, Kind.RELATIVE)
+    is_fixed_by_grammar = target > anaphor or m.phrases[anaphor].kind in (Kind.REFLEXIVE, Kind.RELATIVE)
     if m.is_noun_phrase[target] and is_fixed_by_grammar:
         return target
     place = bisect_left(nouns, anaphor)
     for noun in nouns[max(place - 3, 0) : place][::-1] + nouns[place : place + 3]:
-        if not m.start[noun] <= m.head[anaphor] < m.end[noun]:
+        if not m.phrases[noun].start <= m.phrases[anaphor].head < m.phrases[noun].end:
             return noun
     return target
 
@@ -185,6 +189,6 @@ def _fullest_mention(m: Markables, mentions: list[int]) -> int:
     def fullness(row: int) -> tuple[int, bool]:
         if row not in m.bearers:
             return 0, False
-        return m.name_lengths[row], bool(m.function[row] != Function.GENITIVE)
+        return m.name_lengths[row], m.roles[row].function != Function.GENITIVE
 
     return max(mentions, key=fullness)

@@ -1,6 +1,7 @@
 """Turn a resolution into the records that `extensions` reads."""
 
 from collections.abc import Collection
+from functools import cache
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -24,8 +25,13 @@ def records_by_doc(resolution: Resolution, kinds: Collection[str]) -> list[Recor
         first, last = offsets[start], offsets[end - 1] + len(parse.raw_words[end - 1])
         return first - offsets[origin], last - first, checksum(text[first:last])
 
+    @cache
+    def in_batch(row: int) -> Place:
+        return place(m.phrases[row].start, m.phrases[row].end, 0)
+
     def phrase(row: int, origin: int) -> Place:
-        return place(m.phrases[row].start, m.phrases[row].end, origin)
+        first, length, check = in_batch(row)
+        return first - offsets[origin], length, check
 
     def slot(name: str, token: int) -> tuple[Records, Any]:
         doc = parse.doc_of[token]

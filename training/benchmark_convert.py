@@ -9,7 +9,7 @@ from pathlib import Path
 
 from common import ROOT, run_measured
 
-SIZES = (250_000, 1_000_000, 2_000_000)
+SIZES = (500_000, 2_000_000)
 COPIES_PER_ARTICLE = 20
 
 

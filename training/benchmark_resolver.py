@@ -6,12 +6,15 @@ python training/benchmark_resolver.py CORPORA [MODEL]
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import spacy
 from common import MODELS, PIPELINE, records
 from spacy.tokens import Doc
 
+TURNS = 6
 LENGTHS = (1_000, 10_000, 50_000, 150_000)
 
 
@@ -37,8 +40,12 @@ def main(corpora: Path, model: str) -> None:
 
     def compare(name: str, inputs: list[str]) -> None:
         docs.clear()
-        parsing = seconds(lambda: docs.extend(nlp.pipe(inputs, batch_size=16 if inputs is texts else 256)))
-        resolving = seconds(lambda: list(resolver.pipe(docs)))  # type: ignore[attr-defined]
+        parsing, resolving = np.zeros(2), np.zeros(2)
+        # In turns, since a shared machine's speed drifts.
+        for turn in range(TURNS):
+            done = len(docs)
+            parsing += seconds(partial(docs.extend, nlp.pipe(inputs[turn::TURNS])))
+            resolving += seconds(partial(list, resolver.pipe(docs[done:])))  # type: ignore[attr-defined]
         tokens = sum(map(len, docs))
         print(
             f"{name}, {tokens:,} tokens: pipeline {1e6 * parsing[0] / tokens:.0f} µs a token, resolver adds",

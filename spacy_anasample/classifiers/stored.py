@@ -55,8 +55,12 @@ def chunks(values: Array, rows: int = CHUNK_ROWS) -> list[Array]:
 
 @register("scorer", "network")
 def network_logits(values: Array, levels: Array, hidden: Array, bias: Array, output: Array) -> Array:
-    layers = (np.maximum(product(one_hot(chunk, levels), hidden) + bias, 0) for chunk in chunks(values))
-    return np.concatenate([np.einsum("nh,h->n", layer, output) for layer in layers])
+    logits = []
+    for chunk in chunks(values, CHUNK_ROWS // 4):  # small enough to stay in the processor's cache
+        layer = product(one_hot(chunk, levels), hidden)
+        layer += bias
+        logits.append(np.einsum("nh,h->n", np.maximum(layer, 0, out=layer), output))
+    return np.concatenate(logits)
 
 
 @register("scorer", "linear")

@@ -26,11 +26,11 @@ def default_features(pairs: Pairs, *, without: Sequence[str] = ()) -> FeatureTab
         if group not in GROUPS:
             raise unknown_choice("group of features", group, GROUPS)
     mentions = pairs.markables.shared(Mentions)
-    table, each = FeatureTable(), mentions.table()
+    table, each = FeatureTable(), mentions.table
     table.number("none.none", pairs.is_none)
     table.include(each, pairs.anaphor, "anaphor")
     table.include(each, pairs.candidate, "candidate")
-    table.include(mentions.noun_table(), pairs.candidate, "candidate")
+    table.include(mentions.noun_table, pairs.candidate, "candidate")
     rows, which = np.unique(pairs.anaphor, return_inverse=True)
     table.include(anaphor_table(mentions, rows), which, "anaphor")
     for add_group in (_agreement, _position, _syntax, _discourse, _meaning):
@@ -96,16 +96,18 @@ def _modified_by_clause(m: Markables, row: int) -> int:
 
 def _behind_subject(m: Markables, row: int) -> int:
     """The noun that a relative or demonstrative subject most likely stands for, since those are no candidates."""
-    if m.kind[row] == Kind.RELATIVE:
+    if m.phrases[row].kind == Kind.RELATIVE:
         return m.simple_at.get(_modified_by_clause(m, row), -1)
-    earlier = range(row - 1, max(row - 8, -1), -1) if m.kind[row] == Kind.DEMONSTRATIVE else ()
-    return next((other for other in earlier if m.is_noun_phrase[other] and m.likely[other] & m.likely[row]), -1)
+    earlier = range(row - 1, max(row - 8, -1), -1) if m.phrases[row].kind == Kind.DEMONSTRATIVE else ()
+    return next(
+        (other for other in earlier if m.is_noun_phrase[other] and m.likely[other] & m.likely[row]), -1
+    )
 
 
 def _relative_pronoun_before(m: Markables, row: int) -> int:
     """The token of the relative pronoun that opens an anaphor's clause, or -1."""
     for other in range(row - 1, max(row - 6, -1), -1):
-        if m.kind[other] == Kind.RELATIVE and m.clause[other] == m.clause[row]:
+        if m.phrases[other].kind == Kind.RELATIVE and m.clause[other] == m.clause[row]:
             return int(m.head[other])
     return -1
 
@@ -113,7 +115,7 @@ def _relative_pronoun_before(m: Markables, row: int) -> int:
 def _nearest_noun_above(m: Markables, row: int) -> int:
     """For `der Mann mit seinem Hund` and `Mia und ihr Bruder`, the phrase above the pronoun's own."""
     token = m.phrases[row].head
-    if m.kind[row] == Kind.POSSESSIVE:
+    if m.phrases[row].kind == Kind.POSSESSIVE:
         token = m.parse.heads[token]
     for _ in range(MAX_CLIMB):
         token = m.parse.heads[token]
@@ -122,6 +124,17 @@ def _nearest_noun_above(m: Markables, row: int) -> int:
         if m.parse.heads[token] == token:
             break
     return -1
+
+
+def _surroundings(mentions: Mentions, row: int) -> tuple[int, ...]:
+    m = mentions.markables
+    modified = m.simple_at.get(_modified_by_clause(m, row), -1)
+    return (
+        modified,
+        _nearest_noun_above(m, row),
+        _relative_pronoun_before(m, row),
+        _behind_subject(m, int(m.binder[row])),
+    )
 
 
 def _syntax(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
@@ -142,17 +155,7 @@ def _syntax(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     table.number("syntax.parallel", m.function[anaphor] == m.function[candidate])
     binder = m.binder[anaphor]
     rows, which = np.unique(anaphor, return_inverse=True)
-    modified, above, relative, behind_binder = np.array(
-        [
-            (
-                m.simple_at.get(_modified_by_clause(m, row), -1),
-                _nearest_noun_above(m, row),
-                _relative_pronoun_before(m, row),
-                _behind_subject(m, subject),
-            )
-            for row, subject in zip(rows.tolist(), m.binder[rows].tolist(), strict=True)
-        ]
-    )[which].T
+    modified, above, relative, behind_binder = mentions.of_anaphors(_surroundings, rows)[:, which]
     table.number("syntax.binder", (binder == candidate) | ((binder >= 0) & (behind_binder == candidate)))
     binder_agrees = (binder >= 0) & (binder != anaphor) & (m.likely[binder] & m.likely[anaphor] > 0)
     table.number("syntax.binder_agrees", binder_agrees & (m.form[binder] != Form.OTHER_PERSON))

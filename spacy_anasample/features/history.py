@@ -35,7 +35,7 @@ def _earlier_pronouns(pairs: Pairs, beliefs: Array) -> Array:
     m = pairs.markables
     last: dict[int, tuple[int, float, float, float]] = {}
     by_agreement: defaultdict[int, dict[int, float]] = defaultdict(dict)
-    rows = []
+    rows: list[float] = []
     for entity, position, is_subject, values, belief in zip(
         m.wording[pairs.candidate].tolist(),
         m.position[pairs.anaphor].tolist(),
@@ -48,11 +48,16 @@ def _earlier_pronouns(pairs: Pairs, beliefs: Array) -> Array:
         fast, slow = math.exp((then - position) / SHORT_MEMORY), math.exp((then - position) / LONG_MEMORY)
         recent, older, subject = recent * fast, older * slow, subject * slow
         seen = by_agreement[entity]
-        alike = sum(weight for other, weight in seen.items() if other & values)
-        rows.append((recent, older, subject, min(alike, 3), min(sum(seen.values()) - alike, 3)))
+        alike = unlike = 0.0
+        for other, weight in seen.items():
+            if other & values:
+                alike += weight
+            else:
+                unlike += weight
+        rows += (recent, older, subject, alike, unlike)
         last[entity] = (position, recent + belief, older + belief, subject + belief * is_subject)
         seen[values] = seen.get(values, 0.0) + belief
-    counts: Array = np.log1p(np.abs(rows))
+    counts: Array = np.log1p(np.minimum(np.reshape(rows, (-1, 5)), [np.inf, np.inf, np.inf, 3, 3]))
     return counts
 
 

@@ -1,10 +1,11 @@
 """Features of one markable, whether it is the anaphor or the candidate."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, product
+from ..arrays import Array, int_columns, product
 from ..grammar.clauses import ClauseType, Function
 from ..grammar.lexicon import lexicon
 from ..grammar.markables import Article, Form, Markables
@@ -44,6 +45,7 @@ class Mentions:
     def __init__(self, markables: Markables) -> None:
         self.markables = m = markables
         parse = m.parse
+        self._described: dict[object, dict[int, tuple[int, ...]]] = {}
         self.clauses = [m.clauses.around(phrase.head) for phrase in m.phrases]
         row_of = lexicon().row
         rows = [
@@ -69,7 +71,7 @@ class Mentions:
             )
             for phrase, role, clause in zip(m.phrases, m.roles, self.clauses, strict=True)
         ]
-        columns = np.array(rows, dtype=np.int64).T
+        columns = int_columns(rows, len(rows[0]))
         self.pronoun, self.case, self.entity, self.preposition, self.is_conjunct = columns[:5]
         self.slot, self.selector, self.clause_type, self.clause_depth, self.parent_clause = columns[5:10]
         self.first_clause, self.passive, self.copula, self.speech, self.before_verb = columns[10:15]
@@ -88,6 +90,13 @@ class Mentions:
             wanted[rows] = product(selectors[rows], matrix[:-1]) + matrix[-1]
         return wanted
 
+    def of_anaphors(self, describe: Callable[["Mentions", int], tuple[int, ...]], rows: Array) -> Array:
+        """Columns of what `describe` says of each row. The second pass asks about the same anaphors."""
+        known = self._described.setdefault(describe, {})
+        found = [known.get(row) or known.setdefault(row, describe(self, row)) for row in rows.tolist()]
+        return int_columns(found, len(found[0]))
+
+    @cached_property
     def table(self) -> FeatureTable:
         m, table = self.markables, FeatureTable()
         table.category("form.form", m.form, len(Form))
@@ -107,6 +116,7 @@ class Mentions:
         table.number("discourse.quoted", self.quotation > 0)
         return table
 
+    @cached_property
     def noun_table(self) -> FeatureTable:
         m, table = self.markables, FeatureTable()
         embedded = m.container >= 0

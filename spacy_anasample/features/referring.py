@@ -39,7 +39,7 @@ _TYPICAL_NOUNS = ["Mann", "Leute", "Regierung", "Tier", "Gerät", "Idee", "Stadt
 def _describe(mentions: Mentions, row: int) -> tuple[int, ...]:
     m = mentions.markables
     parse, token, clause = m.parse, m.phrases[row].head, mentions.clauses[row]
-    sentence_end = int(np.searchsorted(parse.sentences, parse.sentences[token], side="right"))
+    sentence_end = int(parse.sentences.searchsorted(parse.sentences[token], "right"))
     ahead = slice(token, min(sentence_end, token + LOOK_AHEAD))
     words, tags = set(parse.lower[ahead]), set(parse.tags[ahead])
     before, after = parse.before(token), parse.after(token)
@@ -76,7 +76,7 @@ def _count_near(positions: Array, centres: Array, mentions: Mentions, rows: Arra
 
 def anaphor_table(mentions: Mentions, rows: Array) -> FeatureTable:
     m, table = mentions.markables, FeatureTable()
-    described = np.array([_describe(mentions, row) for row in rows.tolist()], dtype=np.int64).T
+    described = mentions.of_anaphors(_describe, rows)
     table.category("referring.tag_before", described[0], 7)
     table.category("referring.tag_after", described[1], 7)
     table.category("referring.predicate", described[2], 5)

@@ -34,7 +34,7 @@ class FeatureTable:
         if other.names:
             self.names += [name.replace(".", f".{role}_", 1) for name in other.names]
             self.levels += other.levels
-            self._columns += list(np.array(other._columns, dtype=np.float32)[:, rows])
+            self._columns += list(np.array(other._columns, dtype=np.float32).take(rows, axis=1))
 
     def drop_groups(self, groups: Collection[str]) -> None:
         """A name's group is the part before its full stop."""

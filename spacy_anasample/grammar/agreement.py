@@ -1,10 +1,10 @@
 """Gender and number as bit sets, so that two phrases agree when their sets overlap."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from .clauses import Clauses
-from .lexicon import UNKNOWN, Trait, lexicon
+from .lexicon import UNKNOWN, Trait, is_human, lexicon
 from .parse import Morphology, Parse
 from .phrases import Phrase, is_inclusive_plural
 from .pronouns import Kind
@@ -51,7 +51,10 @@ def tagged_values(morph: Morphology) -> int:
 
 def verb_number(clauses: Clauses, token: int) -> int:
     """The number of the finite verb whose subject this is. Its ending is safer than its tag."""
-    parse, clause = clauses.parse, clauses.around(token)
+    parse = clauses.parse
+    if parse.deps[token] not in ("sb", "ep") and parse.lower[token] != "sie":
+        return ANY
+    clause = clauses.around(token)
     verb = clause.head if clause.subject == token and parse.tags[clause.head][:1] == "V" else -1
     if parse.lower[token] == "sie" and parse.word_at(parse.before(token)) in _CLAUSE_OPENERS:
         # First in a main clause, it is the subject of the next word, whatever the parser says.
@@ -61,6 +64,7 @@ def verb_number(clauses: Clauses, token: int) -> int:
     return PLURAL if parse.lower[verb].endswith(("n", "sind")) else SINGULAR
 
 
+@cache
 def _narrow(values: int, *evidence: int) -> int:
     """Apply each piece of evidence in turn, unless it contradicts what is known so far."""
     for allowed in evidence:
@@ -113,7 +117,7 @@ def personal_gender(parse: Parse, phrase: Phrase) -> int:
         if word.lower() in WORDS["name_affixes"]:
             continue
         if parse.tags[token] == "NN":
-            if lexicon().traits[lexicon().row(word), Trait.HUMAN] > 0.5 and token == phrase.head:
+            if token == phrase.head and is_human(word):
                 likely = _word_values(word)[0] & SINGULAR
                 return likely if likely in (MASCULINE, FEMININE) else 0
             continue
@@ -127,16 +131,17 @@ def noun_agreement(clauses: Clauses, phrase: Phrase, determiner: int, is_name: b
     parse, head = clauses.parse, phrase.head
     if phrase.conjuncts:
         return _coordination_agreement(clauses, phrase)
-    if is_inclusive_plural(parse, head):
+    if (not parse.spaces[head] or "innen" in parse.lower[head]) and is_inclusive_plural(parse, head):
         return Agreement(PLURAL, PLURAL, PLURAL)
     tagged = tagged_values(parse.morphs[head])
     if parse.lower[head] in WORDS["generic_pronouns"]:
         return Agreement(MASCULINE, MASCULINE, MASCULINE)
-    article = _FORMS.get(parse.word_at(determiner), ANY)
-    if parse.word_at(determiner) in ("der", "dieser") and parse.deps[head] == "sb":
+    determiner_word = parse.word_at(determiner)
+    article = _FORMS.get(determiner_word, ANY)
+    if parse.deps[head] == "sb" and determiner_word in ("der", "dieser"):
         article = MASCULINE
     number = verb_number(clauses, head)
-    if parse.child(head, "cd", "cj") >= 0:
+    if number != ANY and parse.child(head, "cd", "cj") >= 0:
         number = ANY
     if is_name and parse.tags[head] != "NN":
         gender = personal_gender(parse, phrase) if parse.entities[head] in ("PER", "") else 0
@@ -149,8 +154,8 @@ def noun_agreement(clauses: Clauses, phrase: Phrase, determiner: int, is_name: b
     possible = likely | tagged | _narrow(word_likely, article) | by_meaning
     if parse.lower[head].endswith(("er", "el", "en")):  # the plural looks like the singular
         possible |= article & number & (PLURAL | word_possible)
-    if lexicon().traits[lexicon().row(parse.words[head]), Trait.HUMAN] > 0.5 and article != ANY:
-        possible |= article if parse.lower[head].endswith("en") else 0  # `der Kranken`, `den Alten`
+    if article != ANY and parse.lower[head].endswith("en") and is_human(parse.words[head]):
+        possible |= article  # `der Kranken`, `den Alten`
     if is_name:
         possible |= personal_gender(parse, phrase) or SINGULAR
     elif parse.entities[head]:

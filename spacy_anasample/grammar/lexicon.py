@@ -78,3 +78,8 @@ class Lexicon:
 @cache
 def lexicon() -> Lexicon:
     return Lexicon(PATH)
+
+
+@lru_cache(maxsize=100_000)
+def is_human(noun: str) -> bool:
+    return bool(lexicon().traits[lexicon().row(noun), Trait.HUMAN] > 0.5)

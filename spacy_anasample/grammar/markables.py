@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..arrays import Array
+from ..arrays import Array, int_columns
 from ..errors import AnasampleError
 from .agreement import PLURAL, SINGULAR, Agreement, noun_agreement, pronoun_agreement
 from .binding import binder
@@ -22,6 +22,7 @@ from .pronouns import ES, Kind, is_polite, is_second_person_ihr
 from .words import WORDS
 
 T = TypeVar("T")
+_OTHER_PERSONS = WORDS["other_persons"]
 
 
 class Form(IntEnum):
@@ -62,8 +63,8 @@ _ARTICLES = {
 }
 
 
-def _column(values: Sequence[object]) -> Array:
-    return np.array(values, dtype=np.int64)
+def _column(values: Sequence[int]) -> Array:
+    return np.fromiter(values, np.int64, len(values))
 
 
 def _article(parse: Parse, phrase: Phrase) -> tuple[Article, int]:
@@ -95,7 +96,7 @@ class Markables:
         self.parse = parse = Parse(docs)
         self.clauses = Clauses(parse)
         self.phrases = phrases = self._find_phrases(span_key)
-        self.head, self.start, self.end, self.kind = (_column([p[i] for p in phrases]) for i in range(4))
+        self.head, self.start, self.end, self.kind = int_columns([p[:4] for p in phrases], 4).copy()
         self.doc, self.sentence = parse.doc_of[self.head], parse.sentences[self.head]
         self.position = parse.positions[self.head]
         self.is_coordination = _column([bool(p.conjuncts) for p in phrases]).astype(bool)
@@ -117,7 +118,7 @@ class Markables:
         self.kind[self.form == Form.NAME] = Kind.NAME
         self.is_es = _column([parse.lower[p.head] in ES for p in phrases]).astype(bool)
         agreement = [self._agreement(i, determiner) for i, (_, determiner) in enumerate(articles)]
-        self.tagged, self.likely, self.possible = _column(agreement).reshape(-1, 3).T
+        self.tagged, self.likely, self.possible = int_columns(agreement, 3)
 
     def __len__(self) -> int:
         return len(self.phrases)
@@ -127,6 +128,10 @@ class Markables:
         if derive not in self._shared:
             self._shared[derive] = derive(self)
         return cast(T, self._shared[derive])
+
+    def release(self) -> None:
+        """What was derived points back here, and would keep the batch alive until a garbage collection."""
+        self._shared.clear()
 
     def span(self, row: int) -> Span:
         number, phrase = int(self.doc[row]), self.phrases[row]
@@ -164,7 +169,7 @@ class Markables:
         ):
             if parse.tags[phrase.head] in PRONOUN_TAGS or phrase.kind != Kind.NONE:
                 continue
-            words = name_words(parse, phrase, article != Article.NONE)
+            words = name_words(parse, phrase, bool(article))
             if (
                 not words
                 and not article
@@ -181,13 +186,15 @@ class Markables:
         parse, head = self.parse, phrase.head
         if phrase.conjuncts:
             return Form.COORDINATION
+        if parse.tags[head] == "NN" and phrase.kind < 0 and parse.lower[head] not in _OTHER_PERSONS:
+            return Form.NAME if row in self.bearers else Form.COMMON
         if phrase.kind in (Kind.PERSONAL, Kind.POSSESSIVE) and (
             is_polite(parse, head) or is_second_person_ihr(self.clauses, head)
         ):
             return Form.OTHER_PERSON
         if phrase.kind != Kind.NONE:
             return Form(phrase.kind)
-        if parse.tags[head] in ("PPER", "PRF", "PPOSAT") or parse.lower[head] in WORDS["other_persons"]:
+        if parse.tags[head] in ("PPER", "PRF", "PPOSAT") or parse.lower[head] in _OTHER_PERSONS:
             return Form.OTHER_PERSON
         if parse.tags[head][:1] == "P":
             return Form.OTHER_PRONOUN
@@ -200,8 +207,12 @@ class Markables:
         found = noun_agreement(self.clauses, phrase, determiner, bearer is not None)
         if bearer and bearer.gender and found.likely != PLURAL:
             # Only a plain personal name is sure enough to rule out the other genders.
-            is_sure = self.parse.entities[phrase.core[-1]] == "PER" and determiner < 0 and len(bearer.words) <= 2
-            return Agreement(found.tagged, bearer.gender, bearer.gender | (0 if is_sure else found.possible & SINGULAR))
+            is_sure = (
+                self.parse.entities[phrase.core[-1]] == "PER" and determiner < 0 and len(bearer.words) <= 2
+            )
+            return Agreement(
+                found.tagged, bearer.gender, bearer.gender | (0 if is_sure else found.possible & SINGULAR)
+            )
         return found
 
     @cached_property
@@ -209,9 +220,9 @@ class Markables:
         """For pronouns, the markable that is the understood subject of their clause."""
         rows = np.full(len(self), -1)
         for row in np.flatnonzero(~self.is_noun_phrase & (self.kind != Kind.NONE)).tolist():
-            rows[row] = self.largest_at(binder(self.clauses, self.phrases[row].head))
-            if self.kind[row] == Kind.REFLEXIVE and rows[row] in (-1, row):
-                rows[row] = self._stand_in_subject(row)
+            found = self.largest_at(binder(self.clauses, self.phrases[row].head))
+            is_unbound = found in (-1, row) and self.phrases[row].kind == Kind.REFLEXIVE
+            rows[row] = self._stand_in_subject(row) if is_unbound else found
         return rows
 
     def _stand_in_subject(self, row: int) -> int:
@@ -220,13 +231,13 @@ class Markables:
             other
             for other in range(max(row - MAX_CLIMB, 0), min(row + MAX_CLIMB, len(self)))
             if self.sentence[other] == self.sentence[row]
-            and self.form[other] not in (Form.REFLEXIVE, Form.POSSESSIVE)
+            and int(self.form[other]) not in (Form.REFLEXIVE, Form.POSSESSIVE)
             and self.roles[other].preposition < 0
         ]
 
         def unfitness(other: int) -> tuple[bool, int]:
             nominative = self.parse.morphs[self.head[other]].case == "Nom"
-            return not (nominative or self.function[other] == Function.SUBJECT), abs(other - row)
+            return not (nominative or self.roles[other].function == Function.SUBJECT), abs(other - row)
 
         return min(near, key=unfitness, default=-1)
 
@@ -270,11 +281,13 @@ class Markables:
     def wording(self) -> Array:
         """The first markable with the same name, or the same noun in the same number."""
         seen: dict[tuple[int, str, bool], int] = {}
-        first = self.identity.tolist()
+        first, lemmas = self.identity.tolist(), self.parse.lemmas
         docs, plural = self.doc.tolist(), (self.likely == PLURAL).tolist()
         for row in np.flatnonzero(self.form >= Form.COMMON).tolist():
             phrase = self.phrases[row]
-            noun = " ".join(self.parse.lemmas[t] for t in phrase.conjuncts or [phrase.head])
+            noun = (
+                " ".join([lemmas[t] for t in phrase.conjuncts]) if phrase.conjuncts else lemmas[phrase.head]
+            )
             if first[row] == row:
                 first[row] = seen.setdefault((docs[row], noun, plural[row]), row)
         merged = _column(first)

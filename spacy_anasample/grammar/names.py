@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from .agreement import personal_gender
-from .lexicon import Trait, lexicon
+from .lexicon import is_human
 from .parse import Parse
 from .phrases import Phrase
 from .words import WORDS
@@ -19,15 +19,12 @@ class Bearer:
     gender: int
 
 
-def _is_human_noun(parse: Parse, token: int) -> bool:
-    return bool(lexicon().traits[lexicon().row(parse.words[token]), Trait.HUMAN] > 0.5)
-
-
 def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str, ...]:
     """The name in a phrase, in lower case and without titles. Empty where there is none."""
-    if phrase.conjuncts:
+    core, head = phrase.core, phrase.head
+    is_plain_noun = len(core) == 1 and parse.tags[head] == "NN" and parse.deps[head] != "pnc"
+    if phrase.conjuncts or (is_plain_noun and parse.entities[head] != "PER"):
         return ()
-    core = phrase.core
     tokens = [t for t in core if parse.tags[t] in ("NE", "NNE", "FM") or parse.deps[t] == "pnc"]
     if not tokens or tokens[-1] < core[-1]:
         # Surnames such as Koch are often tagged as nouns.
@@ -37,7 +34,7 @@ def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str,
             tokens.append(last)
     if not tokens:
         return ()
-    if phrase.head not in tokens and not _is_human_noun(parse, phrase.head):
+    if phrase.head not in tokens and not is_human(parse.words[phrase.head]):
         is_family = parse.lower[phrase.head].endswith(("familie", "paar", "regierung"))
         if is_family or parse.entities[tokens[-1]] == "PER":
             tokens = core

@@ -72,15 +72,20 @@ class Parse:
         columns = _STRINGS + _NUMBERS
         table = np.concatenate([doc.to_array(columns).reshape(-1, len(columns)) for doc in docs])  # type: ignore[arg-type]
         self.raw_words, lemmas, self.tags, self.deps, morphs, self.entities = self._strings(table)
-        self.words = [_plain(word) for word in self.raw_words]
-        self.lower = [word.lower() for word in self.words]
-        self.lemmas = [_plain(lemma) or word for lemma, word in zip(lemmas, self.words, strict=True)]
-        self.morphs = [read_morphology(features) for features in morphs]
+        # A whole batch is nearly always plain already, and one look at it tells.
+        text = " ".join(self.raw_words + lemmas)
+        is_plain = unicodedata.is_normalized("NFC", text) and not _INVISIBLE.search(text)
+        self.words = self.raw_words if is_plain else list(map(_plain, self.raw_words))
+        self.lower = list(map(str.lower, self.words))
+        lemmas = lemmas if is_plain else list(map(_plain, lemmas))
+        self.lemmas = [lemma or word for lemma, word in zip(lemmas, self.words, strict=True)]
+        self.morphs = list(map(read_morphology, morphs))
         head_steps, sentence_starts, spaces = table[:, len(_STRINGS) :].astype(np.int64).T
         self.heads: list[int] = (head_steps + np.arange(self.size)).tolist()
         self.spaces: list[int] = spaces.tolist()
-        self.is_space = [word.isspace() for word in self.words]
+        self.is_space = list(map(str.isspace, self.words))
         self.doc_of: Array = np.repeat(np.arange(len(docs)), np.diff(self.offsets))
+        self._doc_numbers: list[int] = self.doc_of.tolist()
         self.positions: Array = np.cumsum(~np.array(self.is_space, dtype=bool))
         self.sentences = self._number_sentences(sentence_starts == 1)
         self.children: dict[int, list[int]] = {}
@@ -89,14 +94,15 @@ class Parse:
                 self.children.setdefault(head, []).append(token)
 
     def _strings(self, table: Array) -> list[list[str]]:
-        columns: list[list[str]] = [[] for _ in _STRINGS]
-        known: dict[int, str] = {}
-        for doc, start, end in zip(self.docs, self.offsets, self.offsets[1:], strict=False):
-            part = table[start:end, : len(_STRINGS)].T.tolist()
-            for key in set().union(*part).difference(known):
-                known[key] = doc.vocab.strings[key]
-            for column, keys in zip(columns, part, strict=True):
-                column.extend(map(known.__getitem__, keys))
+        vocabularies = list({id(doc.vocab): doc.vocab.strings for doc in self.docs}.values())
+
+        def search(key: int) -> str:
+            return next(strings[key] for strings in vocabularies if not key or key in strings)
+
+        look_up = vocabularies[0].__getitem__ if len(vocabularies) == 1 else search
+        keys, places = np.unique(table[:, : len(_STRINGS)].T, return_inverse=True)
+        strings = np.array(list(map(look_up, keys.tolist())), dtype=object)
+        columns: list[list[str]] = strings[places.reshape(len(_STRINGS), -1)].tolist()
         return columns
 
     def _number_sentences(self, starts: Array) -> Array:
@@ -119,7 +125,7 @@ class Parse:
 
     def before(self, token: int) -> int:
         """The word before a token in its Doc, or -1."""
-        first = self.offsets[self.doc_of[token]]
+        first = self.offsets[self._doc_numbers[token]]
         token -= 1
         while token >= first and self.is_space[token]:
             token -= 1
@@ -127,7 +133,7 @@ class Parse:
 
     def after(self, token: int) -> int:
         """The word after a token in its Doc, or -1."""
-        end = self.offsets[self.doc_of[token] + 1]
+        end = self.offsets[self._doc_numbers[token] + 1]
         token += 1
         while token < end and self.is_space[token]:
             token += 1

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from .clauses import NOUN_TAGS, PREPOSITION_TAGS, Clauses
 from .parse import Parse
-from .pronouns import KINDS_BY_TAG, Kind, pronoun_kind
+from .pronouns import FORMS, KINDS_BY_TAG, Kind, pronoun_kind
 from .words import WORDS
 
 MAX_PHRASE_TOKENS = 40
 PRONOUN_TAGS = frozenset({"PPER", "PRF", "PIS", "PDS", "PWS", "PPOSS", "PRELS"})
 _NAME_PART_TAGS = NOUN_TAGS | {"FM", "XY"}
+_HEAD_TAGS = _NAME_PART_TAGS | PRONOUN_TAGS | {"PPOSAT", "ADJA", "CARD", "TRUNC"}
 _NEVER_IN_NAMES = frozenset({"$,", "ADV", "VVFIN", "VAFIN", "VMFIN", "PPER", "PRF", "PTKNEG", "APPRART"})
 _INCLUSIVE = re.compile(r"\w+(?:[*:_/(]-?innen\)?|(?<=[a-zß])Innen)")
 
@@ -56,9 +57,13 @@ def _is_name_part(parse: Parse, token: int) -> bool:
 def core_of(parse: Parse, head: int) -> list[int]:
     core = [head]
     for token in core:
-        if len(core) < MAX_PHRASE_TOKENS:
-            core += [child for child in parse.children.get(token, ()) if _is_name_part(parse, child)]
-    return sorted(core)
+        for child in parse.children.get(token, ()) if len(core) < MAX_PHRASE_TOKENS else ():
+            if (parse.tags[child] in _NAME_PART_TAGS or parse.deps[child] == "pnc") and _is_name_part(
+                parse, child
+            ):
+                core.append(child)
+    core.sort()
+    return core
 
 
 def conjuncts_of(parse: Parse, head: int, end: int) -> list[int]:
@@ -78,6 +83,12 @@ def conjuncts_of(parse: Parse, head: int, end: int) -> list[int]:
 
 def _extent(parse: Parse, head: int) -> tuple[int, int]:
     """From the determiner to the head, or to the name or genitive after it."""
+    dependants = parse.children.get(head, ())
+    if not dependants and parse.spaces[head]:
+        return head, head + 1
+    is_simple = len(dependants) == 1 and dependants[0] == head - 1 and parse.tags[head - 1] == "ART"
+    if is_simple and parse.spaces[head] and parse.deps[head - 1] == "nk" and head - 1 not in parse.children:
+        return head - 1, head + 1
     first, last, pending = head, _word_end(parse, head) - 1, [(head, False)]
     for token, whole in pending:
         for child in parse.children.get(token, ()):
@@ -98,7 +109,7 @@ def _extent(parse: Parse, head: int) -> tuple[int, int]:
         parse.tags[first] in PREPOSITION_TAGS or parse.lower[first] in ("als", "wie", ",")
     ):
         first += 1
-    quotes = sum(word in WORDS["quotes"] for word in parse.words[first : last + 1])
+    quotes = sum(map(WORDS["quotes"].__contains__, parse.words[first : last + 1]))
     if quotes % 2 and parse.word_at(parse.after(last)) in WORDS["quotes"]:
         last = parse.after(last)
     return first, last + 1
@@ -107,7 +118,7 @@ def _extent(parse: Parse, head: int) -> tuple[int, int]:
 def _heads_noun_phrase(parse: Parse, token: int) -> bool:
     tag = parse.tags[token]
     if tag in _NAME_PART_TAGS:
-        is_word = any(map(str.isalpha, parse.words[token]))
+        is_word = parse.words[token].isalpha() or any(map(str.isalpha, parse.words[token]))
         return (
             is_word
             and (tag in NOUN_TAGS or parse.words[token][0].isupper())
@@ -120,9 +131,23 @@ def _heads_noun_phrase(parse: Parse, token: int) -> bool:
     return tag in ("ADJA", "CARD", "TRUNC") and parse.deps[token] in ("sb", "oa", "da")
 
 
+def _may_be_pronoun(parse: Parse, article: int) -> bool:
+    """Most of the tokens that look like pronouns are plain articles before their noun."""
+    is_plain = parse.deps[article] == "nk" and parse.heads[article] > article
+    return not is_plain or parse.lower[article] not in ("der", "die", "das", "den", "dem")
+
+
 def parsed_phrases(clauses: Clauses, first: int, end: int, trust_tags: bool = False) -> Iterator[Phrase]:
     parse = clauses.parse
-    for token in range(first, end):
+    conjoined = {
+        h for h, dep in zip(parse.heads[first:end], parse.deps[first:end], strict=True) if dep in ("cd", "cj")
+    }
+    words = zip(range(first, end), parse.lower[first:end], parse.tags[first:end], strict=True)
+    for token in [
+        t
+        for t, word, tag in words
+        if tag in _HEAD_TAGS or (word in FORMS and (tag != "ART" or _may_be_pronoun(parse, t)))
+    ]:
         kind = pronoun_kind(clauses, token)
         if kind == Kind.NONE and trust_tags and parse.tags[token] in ("PPER", "PPOSAT", "PRF"):
             kind = _kind_by_tag(parse, token)
@@ -131,7 +156,8 @@ def parsed_phrases(clauses: Clauses, first: int, end: int, trust_tags: bool = Fa
         start, stop = _extent(parse, token) if kind == Kind.NONE else (token, token + 1)
         core = core_of(parse, token)
         yield Phrase(token, start, stop, kind, core, [])
-        if parse.deps[token] != "cj" or parse.tags[clauses.first_conjunct[token]][:1] not in "NP":
+        is_later = parse.deps[token] == "cj" and parse.tags[clauses.first_conjunct[token]][:1] in "NP"
+        if not is_later and not conjoined.isdisjoint(core):
             for member in reversed(core):
                 if kind != Kind.POSSESSIVE and (conjuncts := conjuncts_of(parse, member, end)):
                     last = _extent(parse, conjuncts[-1])[1]
