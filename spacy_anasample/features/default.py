@@ -95,7 +95,7 @@ def _modified_by_clause(m: Markables, row: int) -> int:
 
 
 def _behind_subject(m: Markables, row: int) -> int:
-    """The noun that a relative or demonstrative subject most likely stands for, since those are no candidates."""
+    """The likely noun behind a relative or demonstrative subject, which is no candidate itself."""
     if m.phrases[row].kind == Kind.RELATIVE:
         return m.simple_at.get(_modified_by_clause(m, row), -1)
     earlier = range(row - 1, max(row - 8, -1), -1) if m.phrases[row].kind == Kind.DEMONSTRATIVE else ()

@@ -97,7 +97,7 @@ class Parse:
         vocabularies = list({id(doc.vocab): doc.vocab.strings for doc in self.docs}.values())
 
         def search(key: int) -> str:
-            return next(strings[key] for strings in vocabularies if not key or key in strings)
+            return next(strings[key] for strings in vocabularies if not key or key in strings)  # type: ignore[operator]
 
         look_up = vocabularies[0].__getitem__ if len(vocabularies) == 1 else search
         keys, places = np.unique(table[:, : len(_STRINGS)].T, return_inverse=True)
