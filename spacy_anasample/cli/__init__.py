@@ -1,5 +1,6 @@
 """The `anasample` command."""
 
+import gc
 import io
 import os
 import sys
@@ -75,6 +76,7 @@ def _look_up_serialisers_once() -> None:
 
 def main() -> None:
     _look_up_serialisers_once()
+    gc.set_threshold(20_000)  # readers make millions of objects that die without the collector
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     app(prog_name="anasample")
