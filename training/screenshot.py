@@ -13,8 +13,8 @@ from spacy_anasample.pipelines import resolving_pipeline
 
 TEXT = (
     "Die Restauratorin Eva Lindner hat in einer Dorfkirche ein Gemälde entdeckt, das seit 1945 als "
-    "verschollen galt. Es lag hinter der Orgel. Lindner zeigte ihren Fund dem Pfarrer. Dieser traute "
-    "seinen Augen nicht. Sie will nun klären, wer das Bild versteckt hat. Es gibt bisher keine Spur."
+    "verschollen galt. Es lag hinter der Orgel. Lindner zeigte ihren Fund dem Pfarrer. Dieser war "
+    "sprachlos. Sie will nun klären, wer das Bild versteckt hat. Es gibt bisher keine Spur."
 )
 
 if __name__ == "__main__":
