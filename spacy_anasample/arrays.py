@@ -1,6 +1,6 @@
 """Array types, and operations on runs of rows that belong together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
 
@@ -25,6 +25,22 @@ def int_columns(rows: Sequence[Sequence[int]], width: int) -> Array:
     return np.fromiter(chain.from_iterable(rows), np.int64, len(rows) * width).reshape(-1, width).T
 
 
+def one_of(values: Array, *options: int) -> Array:
+    """`np.isin` for a few options, at a tenth of its fixed cost."""
+    found = np.zeros(len(values), dtype=bool)
+    for option in options:
+        found |= values == int(option)
+    return found
+
+
+def first_true(tests: Mapping[Any, Array]) -> Array:
+    """For each row, the key of the first test that holds, or 0."""
+    found = np.zeros(len(next(iter(tests.values()))), dtype=np.int64)
+    for key, holds in reversed(list(tests.items())):
+        found[holds] = int(key)
+    return found
+
+
 def run_starts(keys: Array) -> Array:
     """The first row of each run of equal keys."""
     return np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1]])[: len(keys)])
@@ -32,7 +48,7 @@ def run_starts(keys: Array) -> Array:
 
 def spread(values: Array, starts: Array, total: int) -> Array:
     """Repeat one value a run over the run's rows."""
-    return np.repeat(values, np.diff(starts, append=total), axis=0)
+    return values.repeat(np.concatenate([starts[1:], [total]])[: len(starts)] - starts, axis=0)
 
 
 def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
@@ -44,9 +60,9 @@ def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
 
 def count_after(flags: Array, starts: Array) -> Array:
     """For each row, the flagged rows that follow it in its run."""
-    running = np.cumsum(flags)
-    totals = running[np.append(starts[1:], len(flags))[: len(starts)] - 1]
-    counts: Array = spread(totals, starts, len(flags)) - running
+    running = flags.cumsum()
+    ends = np.concatenate([starts[1:], [len(flags)]])[: len(starts)]
+    counts: Array = running[ends - 1].repeat(ends - starts) - running
     return counts
 
 

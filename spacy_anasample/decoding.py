@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, one_of
 from .config import PairSettings
 from .features.filters import FILTERS, Reason
 from .features.pairs import Pairs
@@ -99,7 +99,7 @@ def sum_by_entity(ranking: Ranking, settings: PairSettings) -> tuple[Ranking, Ar
     table = np.fromiter(found, float, len(found)).reshape(-1, 4)
     pairs = Pairs(m, table[:, 0].astype(np.int64), table[:, 1].astype(np.int64))
     reasons = FILTERS[settings.filter](m, pairs.anaphor, pairs.candidate)
-    kept = pairs.is_none | ~np.isin(reasons, [Reason.AGREEMENT, Reason.CONTAINS_ANAPHOR, Reason.CO_ARGUMENT])
+    kept = pairs.is_none | ~one_of(reasons, Reason.AGREEMENT, Reason.CONTAINS_ANAPHOR, Reason.CO_ARGUMENT)
     return Ranking(pairs.select(kept), table[kept, 2]), table[kept, 3]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Any
 
 from .decoding import Resolution
@@ -15,27 +15,26 @@ Records = dict[Any, Any]
 def records_by_doc(resolution: Resolution, kinds: Collection[str]) -> list[Records]:
     m = resolution.markables
     parse = m.parse
-    pieces = [
-        word + " " if space else word for word, space in zip(parse.raw_words, parse.spaces, strict=True)
-    ]
-    text, offsets = "".join(pieces), [0, *accumulate(map(len, pieces))]
+    words, spaces, offsets = parse.raw_words, parse.spaces, parse.characters.tolist()
     records: list[Records] = [{} for _ in parse.docs]
 
     def place(start: int, end: int, origin: int) -> Place:
-        first, last = offsets[start], offsets[end - 1] + len(parse.raw_words[end - 1])
-        return first - offsets[origin], last - first, checksum(text[first:last])
+        text = words[end - 1]
+        if end - start > 1:
+            text = "".join([words[t] + " " * spaces[t] for t in range(start, end - 1)]) + text
+        return offsets[start] - offsets[origin], len(text), checksum(text)
 
     @cache
     def in_batch(row: int) -> Place:
-        return place(m.phrases[row].start, m.phrases[row].end, 0)
+        start = m.phrases[row].start
+        return offsets[start], *place(start, m.phrases[row].end, start)[1:]
 
     def phrase(row: int, origin: int) -> Place:
         first, length, check = in_batch(row)
         return first - offsets[origin], length, check
 
     def slot(name: str, token: int) -> tuple[Records, Any]:
-        doc = parse.doc_of[token]
-        return records[doc], record_key(name, offsets[token] - offsets[parse.offsets[doc]])
+        return records[parse.doc_of[token]], record_key(name, offsets[token])
 
     links = {link.anaphor: link for link in resolution.links if KINDS[m.kind[link.anaphor]] in kinds}
     for row, link in links.items():

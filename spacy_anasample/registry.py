@@ -3,8 +3,9 @@
 import inspect
 from collections.abc import Callable, Iterable
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
+import catalogue
 from spacy.util import registry
 
 from .errors import unknown_choice
@@ -35,8 +36,11 @@ def names(kind: str) -> list[str]:
 
 
 def lookup(kind: str, name: str) -> Callable[..., Any]:
-    import_module(f"{__package__}.{_BUILT_IN[kind]}")
     key = f"spacy_anasample.{kind}.{name}"
+    # The registry's own look-up searches the installed packages, which is too slow to do for each Doc.
+    if registered := catalogue.REGISTRY.get((*registry.misc.namespace, key)):
+        return cast(Callable[..., Any], registered)
+    import_module(f"{__package__}.{_BUILT_IN[kind]}")
     if key not in registry.misc:
         raise unknown_choice("feature set" if kind == "features" else kind, name, names(kind))
     found: Callable[..., Any] = registry.misc.get(key)

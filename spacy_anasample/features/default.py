@@ -4,24 +4,30 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Array, run_max
+from ..arrays import Array, first_true, one_of, run_max
 from ..errors import unknown_choice
 from ..grammar.clauses import MAX_CLIMB, Function
 from ..grammar.lexicon import lexicon
 from ..grammar.markables import Form, Markables
 from ..grammar.pronouns import Kind
 from ..registry import register
+from .constructions import construction_table
+from .echoes import add_echoes
 from .mention import Mentions
 from .pairs import Pairs
 from .referring import anaphor_table
 from .table import FeatureTable
 
+VERSIONS = (1, 2)
 GROUPS = ["form", "agreement", "syntax", "position", "discourse", "meaning", "referring"]
 _WORD_DISTANCES = [-8, -3, 0, 2, 3, 4, 6, 9, 13, 18, 25, 35, 50, 75]
 
 
 @register("features", "default")
-def default_features(pairs: Pairs, *, without: Sequence[str] = ()) -> FeatureTable:
+def default_features(pairs: Pairs, *, without: Sequence[str] = (), version: int = 1) -> FeatureTable:
+    """Stored models need the very columns of their version, so a new one only adds to the last."""
+    if version not in VERSIONS:
+        raise unknown_choice("version of the features", str(version), map(str, VERSIONS))
     for group in without:
         if group not in GROUPS:
             raise unknown_choice("group of features", group, GROUPS)
@@ -35,6 +41,10 @@ def default_features(pairs: Pairs, *, without: Sequence[str] = ()) -> FeatureTab
     table.include(anaphor_table(mentions, rows), which, "anaphor")
     for add_group in (_agreement, _position, _syntax, _discourse, _meaning):
         add_group(table, pairs, mentions)
+    if version >= 2:
+        table.include(construction_table(mentions, rows), which, "anaphor")
+        table.include(mentions.topic_table, pairs.candidate, "candidate")
+        add_echoes(table, pairs, mentions)
     table.drop_groups(without)
     return table
 
@@ -88,22 +98,6 @@ def _position(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
         table.category(f"position.{kind.name.lower()}", nearer * agrees * (m.kind[pairs.anaphor] == kind), 4)
 
 
-def _modified_by_clause(m: Markables, row: int) -> int:
-    """The token that the parser hangs a relative pronoun's clause on."""
-    clause = m.clauses.around(m.phrases[row].head)
-    return m.parse.heads[clause.first_conjunct]
-
-
-def _behind_subject(m: Markables, row: int) -> int:
-    """The likely noun behind a relative or demonstrative subject, which is no candidate itself."""
-    if m.phrases[row].kind == Kind.RELATIVE:
-        return m.simple_at.get(_modified_by_clause(m, row), -1)
-    earlier = range(row - 1, max(row - 8, -1), -1) if m.phrases[row].kind == Kind.DEMONSTRATIVE else ()
-    return next(
-        (other for other in earlier if m.is_noun_phrase[other] and m.likely[other] & m.likely[row]), -1
-    )
-
-
 def _relative_pronoun_before(m: Markables, row: int) -> int:
     """The token of the relative pronoun that opens an anaphor's clause, or -1."""
     for other in range(row - 1, max(row - 6, -1), -1):
@@ -128,27 +122,26 @@ def _nearest_noun_above(m: Markables, row: int) -> int:
 
 def _surroundings(mentions: Mentions, row: int) -> tuple[int, ...]:
     m = mentions.markables
-    modified = m.simple_at.get(_modified_by_clause(m, row), -1)
+    modified = mentions.modified_by_clause(row)
     return (
         modified,
         _nearest_noun_above(m, row),
         _relative_pronoun_before(m, row),
-        _behind_subject(m, int(m.binder[row])),
+        mentions.noun_behind[m.binder[row]],
     )
 
 
 def _syntax(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     m, anaphor, candidate = pairs.markables, pairs.anaphor, pairs.candidate
     own, other = m.clause[anaphor], m.clause[candidate]
-    relation = np.select(
-        [
-            own == other,
-            mentions.first_clause[anaphor] == mentions.first_clause[candidate],
-            mentions.parent_clause[anaphor] == other,
-            mentions.parent_clause[candidate] == own,
-            pairs.sentence_distance == 0,
-        ],
-        [1, 2, 3, 4, 5],
+    relation = first_true(
+        {
+            1: own == other,
+            2: mentions.first_clause[anaphor] == mentions.first_clause[candidate],
+            3: mentions.parent_clause[anaphor] == other,
+            4: mentions.parent_clause[candidate] == own,
+            5: pairs.sentence_distance == 0,
+        }
     )
     table.category("syntax.clauses", relation, 6)
     table.category("syntax.clauses_subject", relation * mentions.is_subject[candidate], 6)
@@ -187,7 +180,7 @@ def _discourse(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     table.number("discourse.mentioned_since", now - here > 1)
     table.number("discourse.first_mention", m.wording[candidate] == candidate)
     binder = m.binder[anaphor]
-    is_object = np.isin(m.function[anaphor], [Function.ACCUSATIVE, Function.DATIVE])
+    is_object = one_of(m.function[anaphor], Function.ACCUSATIVE, Function.DATIVE)
     is_subject_again = (binder >= 0) & (binder != anaphor) & (m.wording[binder] == m.wording[candidate])
     table.number("discourse.same_as_subject", is_subject_again)
     table.number("discourse.same_as_co_argument", is_subject_again & is_object)

@@ -21,7 +21,9 @@ def _kept_between_passes(_: Markables) -> dict[tuple[str, bool], list[tuple[Arra
 
 
 @register("features", "encoder")
-def encoder_features(pairs: Pairs, *, encoder: str = "deepset/gbert-base", int8: bool = True) -> FeatureTable:
+def encoder_features(
+    pairs: Pairs, *, encoder: str = "deepset/gbert-base", int8: bool = True, version: int = 1
+) -> FeatureTable:
     """The encoder reads for personal and possessive pronouns. Grammar settles the other kinds."""
     from ..encoder.network import load_encoder
     from ..encoder.readings import passages, read
@@ -42,7 +44,7 @@ def encoder_features(pairs: Pairs, *, encoder: str = "deepset/gbert-base", int8:
         inside = (anaphors[anchor] == pairs.anaphor[rows]) & (phrase >= 0) & (phrase < table.shape[1])
         attention[rows[inside]], is_read[rows[inside]] = table[anchor[inside], phrase[inside]], True
     attention[pairs.is_none] = 0
-    features = default_features(pairs)
+    features = default_features(pairs, version=version)
     features.number("encoder.read", is_read)
     features.numbers("encoder.attention", np.log1p(attention / FLOOR) / 3)
     return features

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, first_true
 from ..grammar.clauses import Function
 from ..grammar.markables import Form, Markables
 from ..grammar.pronouns import Kind
@@ -42,13 +42,9 @@ EXPLANATIONS = {
 }
 
 
-def _first_reason(tests: dict[Reason, Array]) -> Array:
-    return np.select(list(tests.values()), [int(reason) for reason in tests], int(Reason.KEPT))
-
-
 def strict(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     """The paper's filter: agreement as tagged, and nothing else."""
-    return _first_reason(
+    return first_true(
         {
             Reason.PERSON: (markables.form[candidate] == Form.OTHER_PERSON)
             & (markables.kind[anaphor] != Kind.REFLEXIVE),
@@ -74,7 +70,7 @@ def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     opens_sentence = m.sentence[anaphor - 1] != m.sentence[anaphor]
     too_far_back = (kind == Kind.RELATIVE) & ((sentences_back > opens_sentence) | (anaphor - candidate > 12))
     too_far_back |= (kind == Kind.DEMONSTRATIVE) & (sentences_back > 2)
-    reasons = _first_reason(
+    reasons = first_true(
         {
             Reason.IMPERSONAL: m.is_impersonal[anaphor],
             Reason.PERSON: form == Form.OTHER_PERSON,
@@ -98,7 +94,7 @@ def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
 def cotraining(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     """The filters of Müller, Rapp and Strube (2002)."""
     m, classes = markables, markables.shared(semantic_classes)
-    return _first_reason(
+    return first_true(
         {
             Reason.POSITION: candidate > anaphor,
             Reason.CONTAINS_ANAPHOR: (m.start[anaphor] < m.end[candidate])

@@ -5,10 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, int_columns, product
-from ..grammar.clauses import ClauseType, Function
+from ..arrays import Array, int_columns, one_of, product
+from ..grammar.clauses import Clause, ClauseType, Function
 from ..grammar.lexicon import lexicon
 from ..grammar.markables import Article, Form, Markables
+from ..grammar.parse import Parse
+from ..grammar.pronouns import Kind
 from ..grammar.words import PREPOSITIONS, WORDS
 from .table import FeatureTable
 
@@ -16,7 +18,7 @@ _CASES = {"Nom": 1, "Acc": 2, "Dat": 3, "Gen": 4}
 _ENTITIES = {"PER": 1, "ORG": 2, "LOC": 3, "MISC": 4}
 _CONTRACTED = {"im": "in", "ins": "in", "am": "an", "vom": "von", "zum": "zu", "zur": "zu", "beim": "bei"}
 _PREPOSITIONS = {word: number for number, word in enumerate(PREPOSITIONS, 2)}
-_PREPOSITIONS |= {short: _PREPOSITIONS[full] for short, full in _CONTRACTED.items()} | {"": 0}
+_PREPOSITIONS |= {short: _PREPOSITIONS[full] for short, full in _CONTRACTED.items()}
 _PRONOUNS = [
     "er",
     "ihn",
@@ -39,6 +41,35 @@ _PRONOUNS = [
 _PRONOUN_NUMBERS = {word: number for number, words in enumerate(_PRONOUNS, 1) for word in words.split()}
 
 
+def _describe_clause(parse: Parse, clause: Clause) -> tuple[int, ...]:
+    return (
+        clause.type,
+        clause.depth,
+        clause.parent,
+        clause.first_conjunct,
+        clause.passive,
+        clause.predicate != clause.verb,
+        clause.lemma in WORDS["speech_verbs"],
+        parse.morphs[clause.head].mood == "Sub",
+        parse.morphs[clause.head].tense == "Past",
+        clause.subject,
+        parse.word_at(clause.subject) in ("das", "dies", "es"),
+    )
+
+
+def _announces_clause(parse: Parse, clause: Clause) -> bool:
+    """The subject of `Das Schöne daran ist, dass ...` only points ahead."""
+    if parse.lemmas[clause.head] != "sein" or clause.subject > clause.head:
+        return False
+    mark = parse.after(clause.head)
+    if parse.tag_at(mark) in ("ADV", "PTKNEG"):
+        mark = parse.after(mark)
+    return parse.word_at(mark) in (",", ":") and clause.type not in (
+        ClauseType.SUBORDINATE,
+        ClauseType.RELATIVE,
+    )
+
+
 class Mentions:
     """Columns about markables that several groups of features share."""
 
@@ -46,36 +77,29 @@ class Mentions:
         self.markables = m = markables
         parse = m.parse
         self._described: dict[object, dict[int, tuple[int, ...]]] = {}
-        self.clauses = [m.clauses.around(phrase.head) for phrase in m.phrases]
-        row_of = lexicon().row
+        heads, which = np.unique(m.clause, return_inverse=True)
+        clauses = list(map(m.clauses.around, heads.tolist()))
+        self.clauses = list(map(clauses.__getitem__, which.tolist()))
+        columns = int_columns([_describe_clause(parse, clause) for clause in clauses], 11)[:, which]
+        self.clause_type, self.clause_depth, self.parent_clause, self.first_clause = columns[:4]
+        self.passive, self.copula, self.speech, self.subjunctive, self.past, subject, presents = columns[4:]
+        self.before_verb, self.is_presented = m.head < m.clause, presents * (subject != m.head)
+        row_of, lower = lexicon().row, parse.lower
         rows = [
             (
-                _PRONOUN_NUMBERS.get(parse.lower[phrase.head], 0),
+                _PRONOUN_NUMBERS.get(lower[phrase.head], 0),
                 _CASES.get(parse.morphs[phrase.head].case, 0),
                 _ENTITIES.get(parse.entities[phrase.core[-1]], 0),
-                _PREPOSITIONS.get(parse.word_at(role.preposition), 1),
+                _PREPOSITIONS.get(lower[role.preposition], 1) if role.preposition >= 0 else 0,
                 parse.deps[phrase.head] == "cj",
                 role.slot,
                 row_of(role.selector),
-                clause.type,
-                clause.depth,
-                clause.parent,
-                clause.first_conjunct,
-                clause.passive,
-                clause.predicate != clause.verb,
-                clause.lemma in WORDS["speech_verbs"],
-                phrase.head < clause.head,
-                parse.morphs[clause.head].mood == "Sub",
-                parse.morphs[clause.head].tense == "Past",
-                clause.subject != phrase.head and parse.word_at(clause.subject) in ("das", "dies", "es"),
             )
-            for phrase, role, clause in zip(m.phrases, m.roles, self.clauses, strict=True)
+            for phrase, role in zip(m.phrases, m.roles, strict=True)
         ]
-        columns = int_columns(rows, len(rows[0]))
+        columns = int_columns(rows, 7)
         self.pronoun, self.case, self.entity, self.preposition, self.is_conjunct = columns[:5]
-        self.slot, self.selector, self.clause_type, self.clause_depth, self.parent_clause = columns[5:10]
-        self.first_clause, self.passive, self.copula, self.speech, self.before_verb = columns[10:15]
-        self.subjunctive, self.past, self.is_presented = columns[15:]
+        self.slot, self.selector = columns[5:]
         self.pronoun[(m.form == Form.POSSESSIVE) & (self.pronoun == 5)] = 9  # `ihr Haus`
         self.quotation, self.paragraph = parse.quotations[m.head], parse.paragraphs[m.head]
         self.is_subject = m.function == Function.SUBJECT
@@ -89,6 +113,22 @@ class Mentions:
             rows = self.slot == slot
             wanted[rows] = product(selectors[rows], matrix[:-1]) + matrix[-1]
         return wanted
+
+    def modified_by_clause(self, row: int) -> int:
+        """The markable that the parser hangs a pronoun's clause on, or -1."""
+        m = self.markables
+        return m.simple_at.get(m.parse.heads[self.clauses[row].first_conjunct], -1)
+
+    @cached_property
+    def noun_behind(self) -> Array:
+        """The likely noun behind each relative and demonstrative pronoun, which is no candidate itself."""
+        m, nouns = self.markables, np.full(len(self.markables), -1)
+        relatives = np.flatnonzero(m.kind == Kind.RELATIVE)
+        nouns[relatives] = [self.modified_by_clause(row) for row in relatives.tolist()]
+        for row in np.flatnonzero(m.kind == Kind.DEMONSTRATIVE).tolist():
+            earlier = (o for o in range(row - 1, max(row - 8, -1), -1) if m.doc[o] == m.doc[row])
+            nouns[row] = next((o for o in earlier if m.is_noun_phrase[o] and m.likely[o] & m.likely[row]), -1)
+        return nouns
 
     def of_anaphors(self, describe: Callable[["Mentions", int], tuple[int, ...]], rows: Array) -> Array:
         """Columns of what `describe` says of each row. The second pass asks about the same anaphors."""
@@ -131,4 +171,24 @@ class Mentions:
         table.number("meaning.unknown", m.is_noun_phrase & (m.word == 0))
         table.numbers("meaning.class", m.traits[:, 4:13])
         table.number("meaning.frequency", m.traits[:, -1])
+        return table
+
+    @cached_property
+    def topic_table(self) -> FeatureTable:
+        """Signs that a phrase brings in something to talk about, or does not."""
+        m, table = self.markables, FeatureTable()
+        nouns, subjects = (
+            np.flatnonzero(m.form == Form.COMMON),
+            np.flatnonzero(self.is_subject & m.is_noun_phrase),
+        )
+        is_adjective, announces = np.zeros((2, len(m)))
+        is_adjective[nouns] = [lexicon().is_adjective(m.parse.lower[head]) for head in m.head[nouns].tolist()]
+        announces[subjects] = [_announces_clause(m.parse, self.clauses[row]) for row in subjects.tolist()]
+        table.number("form.adjective", is_adjective)
+        table.number("position.ends_sentence", np.append(m.sentence[1:] != m.sentence[:-1], True))
+        table.number("syntax.copula_subject", self.is_subject * self.copula)
+        table.number("syntax.announces_clause", announces)
+        table.number("syntax.has_predicate_noun", m.predicate >= 0)
+        introduces = one_of(self.selector, lexicon().row("haben"), lexicon().row("geben"))
+        table.number("syntax.introduced", introduces & (m.function == Function.ACCUSATIVE))
         return table

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Array, count_after, ranges, run_starts, run_sum
+from ..arrays import Array, one_of, ranges, run_starts
 from ..config import PairSettings
 from ..grammar.markables import Form, Markables
 from ..grammar.pronouns import Kind
@@ -53,16 +53,22 @@ class Pairs:
 
     def nearer(self, flags: Array) -> Array:
         """For each pair, how many flagged candidates stand between it and the anaphor."""
-        follows = self.candidate > self.anaphor
-        before = count_after(flags & ~follows & ~self.is_none, self.starts)
-        later = count_after(flags & follows, self.starts)
-        all_later = run_sum(1 * (flags & follows), self.starts)
-        return np.where(follows, all_later - later - flags, before)
+        counted = np.concatenate([[0], (flags & ~self.is_none).cumsum()])
+        first, end = self._between
+        nearer: Array = counted[end] - counted[first]
+        return nearer
+
+    @cached_property
+    def _between(self) -> tuple[Array, Array]:
+        """For each pair, the range of the pairs whose candidates stand between its two markables."""
+        size, rows = len(self.markables), np.arange(len(self))
+        own_place = (self.anaphor * size + self.candidate).searchsorted(self.anaphor * (size + 1))
+        return np.minimum(rows + 1, own_place), np.maximum(rows, own_place)
 
 
 def anaphors(markables: Markables, kinds: list[str]) -> Array:
     wanted = [Kind[kind.upper()] for kind in kinds]
-    return np.flatnonzero(np.isin(markables.kind, wanted) & (markables.form != Form.OTHER_PERSON))
+    return np.flatnonzero(one_of(markables.kind, *wanted) & (markables.form != Form.OTHER_PERSON))
 
 
 def window_pairs(markables: Markables, settings: PairSettings) -> Pairs:

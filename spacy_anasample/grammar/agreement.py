@@ -98,7 +98,7 @@ def _word_values(word: str) -> tuple[int, int, int]:
     likely = sum(value for value, share in shares if share > 0.25) if row != UNKNOWN else ANY
     possible = sum(value for value, share in shares if share > 0.1) if row != UNKNOWN else ANY
     by_meaning = PLURAL if traits[Trait.GROUP] > 0.3 else 0
-    if word.lower().endswith(_NEUTER_WOMEN):
+    if word.lower().removesuffix("s").endswith(_NEUTER_WOMEN):
         by_meaning |= FEMININE
     elif word.lower().endswith(_NEUTER_PEOPLE):
         by_meaning |= MASCULINE | FEMININE
@@ -160,6 +160,8 @@ def noun_agreement(clauses: Clauses, phrase: Phrase, determiner: int, is_name: b
         possible |= personal_gender(parse, phrase) or SINGULAR
     elif parse.entities[head]:
         possible |= ANY if determiner < 0 else PLURAL
+    elif determiner < 0 and likely != PLURAL and lexicon().exact_row(parse.words[head]) == UNKNOWN:
+        possible |= SINGULAR  # a strange word with no article may be a name
     return Agreement(tagged, likely, possible)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from .parse import Parse
+from .parse import Parse, tokens_where
 from .words import WORDS
 
 # No real phrase is nested this deep; the bound keeps degenerate parses linear.
@@ -75,8 +75,9 @@ _SLOTS = {
     Function.ACCUSATIVE: Slot.OBJECT,
     Function.DATIVE: Slot.DATIVE,
     Function.GENITIVE: Slot.POSSESSOR,
-    Function.DETERMINER: Slot.POSSESSOR,
 }
+_FUNCTIONS_AND_SLOTS = {dep: (f, _SLOTS.get(f, Slot.PREPOSITIONAL)) for dep, f in _FUNCTIONS.items()}
+_OTHER = Function.OTHER, Slot.PREPOSITIONAL
 PREPOSITION_TAGS = frozenset({"APPR", "APPRART", "APPO"})
 NOUN_TAGS = frozenset({"NN", "NE", "NNE"})
 
@@ -113,15 +114,19 @@ class Clauses:
         self.of = list(range(parse.size))  # the head of each token's clause
         self.first_conjunct = list(range(parse.size))
         self.by_head: dict[int, Clause] = {}
-        heads, deps, tags = parse.heads, parse.deps, parse.tags
+        heads, of = parse.heads, self.of
+        self._compared = {heads[t] for t in tokens_where(parse.deps, {"cm"}) if not parse.is_space[t]}
+        conjuncts = set(tokens_where(parse.deps, {"cj", "cd"}))
+        verbs = tokens_where(parse.tags, {tag for tag in set(parse.tags) if tag[:1] == "V"})
+        openers = set(filter(self._opens_clause, verbs))
         for token in parse.top_down:
             head = heads[token]
-            if deps[token] in ("cj", "cd") and head != token:
+            if token in conjuncts:
                 self.first_conjunct[token] = self.first_conjunct[head]
-            if head == token or (tags[token][:1] == "V" and self._opens_clause(token)):
+            if head == token or token in openers:
                 self.by_head[token] = self._describe(token)
             else:
-                self.of[token] = self.of[head]
+                of[token] = of[head]
 
     def around(self, token: int) -> Clause:
         head = self.of[token]
@@ -150,6 +155,18 @@ class Clauses:
             return first.type
         return ClauseType.REPORTED if parse.deps[head] in ("oc", "re") else ClauseType.MAIN
 
+    def _has_clause_argument(self, chain: list[int], predicate: int) -> bool:
+        parse = self.parse
+        for link in {*chain, predicate}:
+            for child in parse.children.get(link, ()):
+                if (
+                    parse.deps[child] in ("oc", "re", "sb")
+                    and parse.tags[child][:1] == "V"
+                    and child not in chain
+                ):
+                    return True
+        return False
+
     def _describe(self, head: int, detached: bool = False) -> Clause:
         parse = self.parse
         chain = [head]
@@ -161,8 +178,7 @@ class Clauses:
         arguments = {parse.deps[c]: c for link in chain for c in parse.children.get(link, ())}
         predicate = arguments.get("pd", verb) if parse.lemmas[verb] in WORDS["copulas"] else verb
         particle = parse.lower[arguments["svp"]] if "svp" in arguments and predicate == verb else ""
-        objects = [arguments[dep] for dep in ("oa", "da") if dep in arguments]
-        complements = [c for link in {*chain, predicate} for c in parse.children.get(link, ())]
+        objects = parse.tag_at(arguments.get("oa", -1)), parse.tag_at(arguments.get("da", -1))
         parent = None if detached or parse.heads[head] == head else self.around(parse.heads[head])
         conjoined = parent is not None and parse.deps[head] == "cj"
         return Clause(
@@ -176,12 +192,9 @@ class Clauses:
             lemma=particle + parse.lemmas[predicate],
             subject=arguments.get("sb", arguments.get("ep", -1)),
             passive=len(chain) > 1 and parse.tags[verb] == "VVPP" and parse.lemmas[chain[-2]] == "werden",
-            reflexive=any(parse.tags[token] == "PRF" for token in objects),
+            reflexive="PRF" in objects,
             has_object="oa" in arguments,
-            has_clause_argument=any(
-                parse.deps[c] in ("oc", "re", "sb") and parse.tags[c][:1] == "V" and c not in chain
-                for c in complements
-            ),
+            has_clause_argument=self._has_clause_argument(chain, predicate),
         )
 
     def role(self, token: int) -> Role:
@@ -191,14 +204,13 @@ class Clauses:
         if parse.deps[top] == "nk" and parse.tags[parse.heads[top]] in PREPOSITION_TAGS:
             preposition = parse.heads[top]
             top = self.first_conjunct[preposition]
-        function = _FUNCTIONS.get(parse.deps[top], Function.OTHER)
+        function, slot = _FUNCTIONS_AND_SLOTS.get(parse.deps[top], _OTHER)
         if parse.tags[token] in ("PPOSAT", "PRELAT", "PDAT") and parse.deps[token] in ("nk", "ag"):
-            function = Function.DETERMINER
-        elif preposition < 0 and parse.child(top, "cm") >= 0:
-            function = Function.COMPARISON
+            function, slot = Function.DETERMINER, Slot.POSSESSOR
+        elif preposition < 0 and top in self._compared:
+            function, slot = Function.COMPARISON, Slot.PREPOSITIONAL
         governor, clause = parse.heads[top], self.around(token)
-        slot = _SLOTS.get(function, Slot.PREPOSITIONAL)
-        if function == Function.SUBJECT and clause.passive:
+        if clause.passive and function == Function.SUBJECT:
             slot = Slot.OBJECT
         selector = parse.lemmas[governor]
         if parse.tags[governor][:1] == "V":

@@ -14,6 +14,21 @@ from ..arrays import Array
 PATH = Path(__file__).parent.parent / "models" / "lexicon-1.npz"
 UNKNOWN = 0
 SHORTEST_COMPOUND_HEAD = 4
+_ADJECTIVE_ENDINGS = (
+    "lich",
+    "ig",
+    "isch",
+    "bar",
+    "sam",
+    "voll",
+    "los",
+    "haft",
+    "rend",
+    "nend",
+    "hend",
+    "igst",
+    "chst",
+)
 
 
 class Trait(IntEnum):
@@ -53,6 +68,7 @@ class Lexicon:
             self._scale = float(stored["scale"])
             self.preferences: Array = stored["preferences"].astype(np.float32)
         self._rows = {word: row for row, word in enumerate(words)}
+        self.is_adjective = lru_cache(maxsize=100_000)(self._is_adjective)
         self.row = lru_cache(maxsize=100_000)(self._find)
 
     def _find(self, word: str) -> int:
@@ -65,6 +81,11 @@ class Lexicon:
             if row := self._rows.get(recase(word[start:])):
                 return row
         return UNKNOWN
+
+    def _is_adjective(self, noun: str) -> bool:
+        """Whether a noun, in lower case, is made of an adjective: `das Wichtigste`, `Neues`."""
+        stem = noun.removesuffix("s").removesuffix("e")
+        return noun.endswith(("e", "es")) and (stem.endswith(_ADJECTIVE_ENDINGS) or stem in self._rows)
 
     def exact_row(self, word: str) -> int:
         return self._rows.get(word) or self._rows.get(word.capitalize(), UNKNOWN)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..arrays import Array, int_columns
+from ..arrays import Array, int_columns, one_of
 from ..errors import AnasampleError
 from .agreement import PLURAL, SINGULAR, Agreement, noun_agreement, pronoun_agreement
 from .binding import binder
@@ -113,7 +113,7 @@ class Markables:
         self.bearers = self._join_names()
         self.form = _column([self._form(i, p) for i, p in enumerate(phrases)])
         self.is_noun_phrase = self.form >= Form.NAME
-        is_definite = np.isin(self.article, [Article.DEFINITE, Article.DEMONSTRATIVE])
+        is_definite = one_of(self.article, Article.DEFINITE, Article.DEMONSTRATIVE)
         self.kind[(self.form == Form.COMMON) & is_definite] = Kind.DEFINITE
         self.kind[self.form == Form.NAME] = Kind.NAME
         self.is_es = _column([parse.lower[p.head] in ES for p in phrases]).astype(bool)
@@ -206,6 +206,8 @@ class Markables:
             return pronoun_agreement(self.clauses, phrase.head, phrase.kind)
         found = noun_agreement(self.clauses, phrase, determiner, bearer is not None)
         if bearer and bearer.gender and found.likely != PLURAL:
+            if bearer.is_in_doubt and len(phrase.core) == 1:
+                return Agreement(found.tagged, bearer.gender | found.likely & SINGULAR, SINGULAR)
             # Only a plain personal name is sure enough to rule out the other genders.
             is_sure = (
                 self.parse.entities[phrase.core[-1]] == "PER" and determiner < 0 and len(bearer.words) <= 2
@@ -246,6 +248,15 @@ class Markables:
         flags = self.is_es.copy()
         flags[self.is_es] = [is_impersonal(self.clauses, token) for token in self.head[self.is_es].tolist()]
         return flags
+
+    @cached_property
+    def predicate(self) -> Array:
+        """For the subject of a copula, the noun phrase that says what it is."""
+        rows = np.full(len(self), -1)
+        for clause in self.clauses.by_head.values():
+            if clause.predicate != clause.verb and clause.subject in self.simple_at:
+                rows[self.simple_at[clause.subject]] = self.simple_at.get(clause.predicate, -1)
+        return np.where(self.is_noun_phrase[rows], rows, -1)
 
     @cached_property
     def container(self) -> Array:

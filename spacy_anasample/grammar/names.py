@@ -17,6 +17,9 @@ class Bearer:
     first_mention: int
     words: tuple[str, ...]
     gender: int
+    goes_by_one_name: bool = False
+    # The gender of `Klara Roth` says little about a `Roth` who came before her or has a namesake.
+    is_in_doubt: bool = False
 
 
 def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str, ...]:
@@ -55,9 +58,13 @@ class NameIndex:
         is_person = parse.entities[last] in ("PER", "")
         gender = personal_gender(parse, phrase) if is_person and len(phrase.core) + len(words) > 2 else 0
         known = [b for word in (words[0], words[-1]) for b in self._by_word.get(word, ())]
-        bearer = next((b for b in reversed(known) if _same_bearer(b, words, gender, is_person)), None)
-        if bearer is None:
-            bearer = Bearer(index, words, gender)
+        fitting = [b for b in reversed(known) if _same_bearer(b, words, gender, is_person)]
+        bearer = fitting[0] if fitting else Bearer(index, words, gender)
+        if len(words) == 1:
+            bearer = next((b for b in fitting if b.goes_by_one_name), bearer)
+            bearer.goes_by_one_name |= not gender
+            bearer.is_in_doubt |= not gender and any(b.gender != bearer.gender for b in fitting)
+        bearer.is_in_doubt |= bearer.goes_by_one_name and gender != bearer.gender == 0
         bearer.words = max(bearer.words, words, key=len)
         bearer.gender = bearer.gender or gender
         short_forms = {bearer.words[0], bearer.words[-1]} if is_person else {words[-1]}

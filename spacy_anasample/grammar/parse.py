@@ -2,25 +2,28 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import compress, count
 from typing import NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
 
-from ..arrays import Array
+from ..arrays import Array, run_starts
 from ..errors import AnasampleError
+from .repairs import retag_nouns
 from .words import WORDS
 
 _STRINGS = ["ORTH", "LEMMA", "TAG", "DEP", "MORPH", "ENT_TYPE"]
-_NUMBERS = ["HEAD", "SENT_START", "SPACY"]
+_NUMBERS = ["HEAD", "SENT_START", "SPACY", "IDX"]
 _REQUIRED = {
     "DEP": "dependency parse (parser)",
     "TAG": "tags (tagger)",
     "MORPH": "morphology (morphologizer)",
 }
-_INVISIBLE = re.compile("[\u00ad\u200b\ufeff]")
+_MARKS = "\u00ad\u200b\ufeff"
+_INVISIBLE = re.compile(f"[{_MARKS}]")
 
 
 class Morphology(NamedTuple):
@@ -62,6 +65,17 @@ def _plain(word: str) -> str:
     return word if word.isascii() else _INVISIBLE.sub("", unicodedata.normalize("NFC", word)) or word
 
 
+def tokens_where(column: list[str], values: Container[str]) -> Iterator[int]:
+    return compress(count(), map(values.__contains__, column))
+
+
+def _group_by_head(heads: Array, tokens: Array) -> dict[int, list[int]]:
+    tokens = tokens[heads[tokens].argsort(kind="stable")]
+    starts = run_starts(heads[tokens])
+    parts = map(slice, starts.tolist(), [*starts[1:].tolist(), len(tokens)])
+    return dict(zip(heads[tokens[starts]].tolist(), map(tokens.tolist().__getitem__, parts), strict=True))
+
+
 class Parse:
     """Tokens are numbered through the whole batch; `offsets` says where each Doc starts."""
 
@@ -71,29 +85,33 @@ class Parse:
         self.size = self.offsets[-1]
         columns = _STRINGS + _NUMBERS
         table = np.concatenate([doc.to_array(columns).reshape(-1, len(columns)) for doc in docs])  # type: ignore[arg-type]
-        self.raw_words, lemmas, self.tags, self.deps, morphs, self.entities = self._strings(table)
+        distinct, places = self._strings(table)
+        strings = np.array(distinct, dtype=object)[places].tolist()
+        self.raw_words, lemmas, self.tags, self.deps, morphs, self.entities = strings
         # A whole batch is nearly always plain already, and one look at it tells.
-        text = " ".join(self.raw_words + lemmas)
-        is_plain = unicodedata.is_normalized("NFC", text) and not _INVISIBLE.search(text)
+        text = " ".join(distinct)
+        is_plain = unicodedata.is_normalized("NFC", text) and not any(mark in text for mark in _MARKS)
         self.words = self.raw_words if is_plain else list(map(_plain, self.raw_words))
         self.lower = list(map(str.lower, self.words))
         lemmas = lemmas if is_plain else list(map(_plain, lemmas))
-        self.lemmas = [lemma or word for lemma, word in zip(lemmas, self.words, strict=True)]
+        self.lemmas = lemmas if all(lemmas) else [a or b for a, b in zip(lemmas, self.words, strict=True)]
         self.morphs = list(map(read_morphology, morphs))
-        head_steps, sentence_starts, spaces = table[:, len(_STRINGS) :].astype(np.int64).T
-        self.heads: list[int] = (head_steps + np.arange(self.size)).tolist()
+        head_steps, sentence_starts, spaces, self.characters = table[:, len(_STRINGS) :].astype(np.int64).T
+        heads = head_steps + np.arange(self.size)
+        self.heads: list[int] = heads.tolist()
         self.spaces: list[int] = spaces.tolist()
         self.is_space = list(map(str.isspace, self.words))
         self.doc_of: Array = np.repeat(np.arange(len(docs)), np.diff(self.offsets))
         self._doc_numbers: list[int] = self.doc_of.tolist()
-        self.positions: Array = np.cumsum(~np.array(self.is_space, dtype=bool))
+        is_space = np.frombuffer(bytes(self.is_space), dtype=bool)
+        self.positions: Array = np.cumsum(~is_space)
+        self._space_tokens: list[int] = np.flatnonzero(is_space).tolist()
         self.sentences = self._number_sentences(sentence_starts == 1)
-        self.children: dict[int, list[int]] = {}
-        for token, head in enumerate(self.heads):
-            if head != token and not self.is_space[token]:
-                self.children.setdefault(head, []).append(token)
+        self.children = _group_by_head(heads, np.flatnonzero((head_steps != 0) & ~is_space))
+        retag_nouns(self)
 
-    def _strings(self, table: Array) -> list[list[str]]:
+    def _strings(self, table: Array) -> tuple[list[str], Array]:
+        """The distinct strings, and for each of the string columns their numbers by token."""
         vocabularies = list({id(doc.vocab): doc.vocab.strings for doc in self.docs}.values())
 
         def search(key: int) -> str:
@@ -101,9 +119,7 @@ class Parse:
 
         look_up = vocabularies[0].__getitem__ if len(vocabularies) == 1 else search
         keys, places = np.unique(table[:, : len(_STRINGS)].T, return_inverse=True)
-        strings = np.array(list(map(look_up, keys.tolist())), dtype=object)
-        columns: list[list[str]] = strings[places.reshape(len(_STRINGS), -1)].tolist()
-        return columns
+        return list(map(look_up, keys.tolist())), places.reshape(len(_STRINGS), -1)
 
     def _number_sentences(self, starts: Array) -> Array:
         """A stray line break or quotation mark that the parser set apart is no sentence."""
@@ -155,10 +171,9 @@ class Parse:
 
     @cached_property
     def paragraphs(self) -> Array:
-        breaks = [
-            space and word.count("\n") > 1 for space, word in zip(self.is_space, self.words, strict=True)
-        ]
-        numbers: Array = np.cumsum(breaks, dtype=np.int64)
+        breaks = np.zeros(self.size, dtype=np.int64)
+        breaks[[token for token in self._space_tokens if self.words[token].count("\n") > 1]] = 1
+        numbers: Array = breaks.cumsum()
         return numbers
 
     @cached_property
@@ -166,7 +181,7 @@ class Parse:
         """The number of the quotation that each token stands in, or 0."""
         numbers = np.zeros(self.size, dtype=np.int64)
         opened, marks = -1, WORDS["quotes"]
-        for token in [token for token, word in enumerate(self.words) if word in marks]:
+        for token in tokens_where(self.words, marks):
             starts_word = not self.spaces[token] and self.word_at(self.after(token))[:1].isalnum()
             if self.words[token] in WORDS["opening_quotes"] or starts_word:
                 opened = token

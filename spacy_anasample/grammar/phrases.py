@@ -14,6 +14,7 @@ PRONOUN_TAGS = frozenset({"PPER", "PRF", "PIS", "PDS", "PWS", "PPOSS", "PRELS"})
 _NAME_PART_TAGS = NOUN_TAGS | {"FM", "XY"}
 _HEAD_TAGS = _NAME_PART_TAGS | PRONOUN_TAGS | {"PPOSAT", "ADJA", "CARD", "TRUNC"}
 _NEVER_IN_NAMES = frozenset({"$,", "ADV", "VVFIN", "VAFIN", "VMFIN", "PPER", "PRF", "PTKNEG", "APPRART"})
+_MODIFIER_TAGS = frozenset({"ART", "ADJA", "CARD", "PDAT", "PIAT", "PPOSAT"})
 _INCLUSIVE = re.compile(r"\w+(?:[*:_/(]-?innen\)?|(?<=[a-zß])Innen)")
 
 
@@ -81,14 +82,24 @@ def conjuncts_of(parse: Parse, head: int, end: int) -> list[int]:
         found.append(following)
 
 
+def _plain_start(parse: Parse, head: int) -> int:
+    """A short cut for most phrases, which have only single words before their head. Else -1."""
+    start = head
+    for child in reversed(parse.children.get(head, ())):
+        if child > head:
+            if parse.deps[child] in ("ag", "nk", "pnc"):
+                return -1
+        elif child == start - 1 and parse.tags[child] in _MODIFIER_TAGS and child not in parse.children:
+            if parse.deps[child] != "nk":
+                return -1
+            start = child
+        else:
+            return -1
+    return start if parse.spaces[head] or _word_end(parse, head) == head + 1 else -1
+
+
 def _extent(parse: Parse, head: int) -> tuple[int, int]:
     """From the determiner to the head, or to the name or genitive after it."""
-    dependants = parse.children.get(head, ())
-    if not dependants and parse.spaces[head]:
-        return head, head + 1
-    is_simple = len(dependants) == 1 and dependants[0] == head - 1 and parse.tags[head - 1] == "ART"
-    if is_simple and parse.spaces[head] and parse.deps[head - 1] == "nk" and head - 1 not in parse.children:
-        return head - 1, head + 1
     first, last, pending = head, _word_end(parse, head) - 1, [(head, False)]
     for token, whole in pending:
         for child in parse.children.get(token, ()):
@@ -138,7 +149,7 @@ def _may_be_pronoun(parse: Parse, article: int) -> bool:
 
 
 def parsed_phrases(clauses: Clauses, first: int, end: int, trust_tags: bool = False) -> Iterator[Phrase]:
-    parse = clauses.parse
+    parse, no_kind = clauses.parse, Kind.NONE
     conjoined = {
         h for h, dep in zip(parse.heads[first:end], parse.deps[first:end], strict=True) if dep in ("cd", "cj")
     }
@@ -146,18 +157,24 @@ def parsed_phrases(clauses: Clauses, first: int, end: int, trust_tags: bool = Fa
     for token in [
         t
         for t, word, tag in words
-        if tag in _HEAD_TAGS or (word in FORMS and (tag != "ART" or _may_be_pronoun(parse, t)))
+        if (tag in _HEAD_TAGS and (tag != "ADJA" or parse.deps[t] != "nk"))
+        or (word in FORMS and (tag != "ART" or _may_be_pronoun(parse, t)))
     ]:
-        kind = pronoun_kind(clauses, token)
-        if kind == Kind.NONE and trust_tags and parse.tags[token] in ("PPER", "PPOSAT", "PRF"):
+        kind = pronoun_kind(clauses, token) if parse.lower[token] in FORMS else no_kind
+        if trust_tags and kind is no_kind and parse.tags[token] in ("PPER", "PPOSAT", "PRF"):
             kind = _kind_by_tag(parse, token)
-        if kind == Kind.NONE and not _heads_noun_phrase(parse, token):
+        if kind is not no_kind:
+            start, stop, core = token, token + 1, core_of(parse, token)
+        elif not _heads_noun_phrase(parse, token):
             continue
-        start, stop = _extent(parse, token) if kind == Kind.NONE else (token, token + 1)
-        core = core_of(parse, token)
+        elif (start := _plain_start(parse, token)) >= 0:
+            stop, core = token + 1, [token]
+        else:
+            (start, stop), core = _extent(parse, token), core_of(parse, token)
         yield Phrase(token, start, stop, kind, core, [])
-        is_later = parse.deps[token] == "cj" and parse.tags[clauses.first_conjunct[token]][:1] in "NP"
-        if not is_later and not conjoined.isdisjoint(core):
+        if conjoined.isdisjoint(core):
+            continue
+        if parse.deps[token] != "cj" or parse.tags[clauses.first_conjunct[token]][:1] not in "NP":
             for member in reversed(core):
                 if kind != Kind.POSSESSIVE and (conjuncts := conjuncts_of(parse, member, end)):
                     last = _extent(parse, conjuncts[-1])[1]

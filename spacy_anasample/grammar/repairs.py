@@ -1,0 +1,32 @@
+"""Mend the tags of nouns that look like other words: `das Ich`, `Kurz sagte`, `Amundsen`."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .parse import Parse
+
+_MISTAKEN_FOR = frozenset({"ADJD", "ADV", "PPER", "VMFIN", "VVFIN", "VVIMP", "VVINF", "VVIZU", "VVPP"})
+
+
+def _noun_tag(parse: "Parse", token: int) -> str:
+    """The tag that a capitalised word should have, or "" where its own may be right."""
+    tag, dep, dependants = parse.tags[token], parse.deps[token], parse.children.get(token, ())
+    if dep == "ROOT" or (tag == "PPER" and parse.lower[token] not in ("ich", "du", "wir")):
+        return ""
+    if any(parse.tags[child] == "ART" and parse.deps[child] == "nk" for child in dependants):
+        return "NN"
+    if tag == "PPER" or (tag[0] == "V" and any(parse.deps[child] != "pnc" for child in dependants)):
+        return ""
+    if parse.entities[token] == "PER":
+        return "NE"
+    return "NN" if tag != "ADV" and dep in (("sb",) if tag[0] == "V" else ("sb", "oa", "da")) else ""
+
+
+def retag_nouns(parse: "Parse") -> None:
+    words, deps = parse.words, parse.deps
+    for token in [t for t, tag in enumerate(parse.tags) if tag in _MISTAKEN_FOR and words[t][0].isupper()]:
+        if tag := _noun_tag(parse, token):
+            parse.tags[token] = tag
+            # Taken for an adverb, it left its verb without a subject.
+            if deps[token] == "mo" and parse.tags[parse.heads[token]].endswith("FIN"):
+                deps[token] = "sb" if parse.child(parse.heads[token], "sb", "ep") < 0 else "mo"
