@@ -6,6 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..arrays import Array, first_true
+from ..grammar.agreement import NEUTER
 from ..grammar.clauses import Function
 from ..grammar.markables import Form, Markables
 from ..grammar.pronouns import Kind
@@ -26,6 +27,7 @@ class Reason(IntEnum):
     TOO_FAR = 8
     IMPERSONAL = 9
     SEMANTIC_CLASS = 10
+    POINTS_AHEAD = 11
 
 
 EXPLANATIONS = {
@@ -38,6 +40,7 @@ EXPLANATIONS = {
     Reason.NO_ANTECEDENT_FORM: "a pronoun that cannot be an antecedent here",
     Reason.IMPERSONAL: "the `es` of an impersonal verb stands for nothing",
     Reason.SEMANTIC_CLASS: "of another semantic class",
+    Reason.POINTS_AHEAD: "only announces the clause after it",
     Reason.TOO_FAR: "too many nearer candidates",
 }
 
@@ -82,6 +85,8 @@ def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
             & is_object[anaphor]
             & (m.clause[anaphor] == m.clause[candidate]),
             Reason.POSITION: (follows & ~may_follow) | too_far_back,
+            Reason.POINTS_AHEAD: (m.announces_clause & m.is_adjective & (m.likely == NEUTER))[candidate]
+            & (kind != Kind.RELATIVE),
             Reason.NO_ANTECEDENT_FORM: (form == Form.REFLEXIVE)
             | (form == Form.RELATIVE)
             | (form == Form.DEMONSTRATIVE)

@@ -57,19 +57,6 @@ def _describe_clause(parse: Parse, clause: Clause) -> tuple[int, ...]:
     )
 
 
-def _announces_clause(parse: Parse, clause: Clause) -> bool:
-    """The subject of `Das Schöne daran ist, dass ...` only points ahead."""
-    if parse.lemmas[clause.head] != "sein" or clause.subject > clause.head:
-        return False
-    mark = parse.after(clause.head)
-    if parse.tag_at(mark) in ("ADV", "PTKNEG"):
-        mark = parse.after(mark)
-    return parse.word_at(mark) in (",", ":") and clause.type not in (
-        ClauseType.SUBORDINATE,
-        ClauseType.RELATIVE,
-    )
-
-
 class Mentions:
     """Columns about markables that several groups of features share."""
 
@@ -177,17 +164,10 @@ class Mentions:
     def topic_table(self) -> FeatureTable:
         """Signs that a phrase brings in something to talk about, or does not."""
         m, table = self.markables, FeatureTable()
-        nouns, subjects = (
-            np.flatnonzero(m.form == Form.COMMON),
-            np.flatnonzero(self.is_subject & m.is_noun_phrase),
-        )
-        is_adjective, announces = np.zeros((2, len(m)))
-        is_adjective[nouns] = [lexicon().is_adjective(m.parse.lower[head]) for head in m.head[nouns].tolist()]
-        announces[subjects] = [_announces_clause(m.parse, self.clauses[row]) for row in subjects.tolist()]
-        table.number("form.adjective", is_adjective)
+        table.number("form.adjective", m.is_adjective)
         table.number("position.ends_sentence", np.append(m.sentence[1:] != m.sentence[:-1], True))
         table.number("syntax.copula_subject", self.is_subject * self.copula)
-        table.number("syntax.announces_clause", announces)
+        table.number("syntax.announces_clause", m.announces_clause)
         table.number("syntax.has_predicate_noun", m.predicate >= 0)
         introduces = one_of(self.selector, lexicon().row("haben"), lexicon().row("geben"))
         table.number("syntax.introduced", introduces & (m.function == Function.ACCUSATIVE))

@@ -13,7 +13,7 @@ from ..errors import AnasampleError
 from .agreement import PLURAL, SINGULAR, Agreement, noun_agreement, pronoun_agreement
 from .binding import binder
 from .clauses import MAX_CLIMB, NOUN_TAGS, Clauses, Function
-from .expletives import is_impersonal
+from .expletives import announces_clause, is_impersonal
 from .lexicon import lexicon
 from .names import Bearer, NameIndex, name_words
 from .parse import Parse
@@ -248,6 +248,19 @@ class Markables:
         flags = self.is_es.copy()
         flags[self.is_es] = [is_impersonal(self.clauses, token) for token in self.head[self.is_es].tolist()]
         return flags
+
+    @cached_property
+    def is_adjective(self) -> Array:
+        flags = self.form == Form.COMMON
+        flags[flags] = [lexicon().is_adjective(self.parse.lower[head]) for head in self.head[flags].tolist()]
+        return cast(Array, flags)
+
+    @cached_property
+    def announces_clause(self) -> Array:
+        flags = (self.function == Function.SUBJECT) | (self.function == Function.PREDICATE)
+        flags &= self.form == Form.COMMON
+        flags[flags] = [announces_clause(self.clauses, token) for token in self.head[flags].tolist()]
+        return cast(Array, flags)
 
     @cached_property
     def predicate(self) -> Array:

@@ -8,12 +8,17 @@ if TYPE_CHECKING:
 _MISTAKEN_FOR = frozenset({"ADJD", "ADV", "PPER", "VMFIN", "VVFIN", "VVIMP", "VVINF", "VVIZU", "VVPP"})
 
 
+def _article(parse: "Parse", token: int) -> int:
+    first = parse.child(token, "nk")
+    return first if parse.tag_at(first) == "ART" else -1
+
+
 def _noun_tag(parse: "Parse", token: int) -> str:
     """The tag that a capitalised word should have, or "" where its own may be right."""
     tag, dep, dependants = parse.tags[token], parse.deps[token], parse.children.get(token, ())
     if dep == "ROOT" or (tag == "PPER" and parse.lower[token] not in ("ich", "du", "wir")):
         return ""
-    if any(parse.tags[child] == "ART" and parse.deps[child] == "nk" for child in dependants):
+    if _article(parse, token) >= 0:
         return "NN"
     if tag == "PPER" or (tag[0] == "V" and any(parse.deps[child] != "pnc" for child in dependants)):
         return ""
@@ -27,6 +32,8 @@ def retag_nouns(parse: "Parse") -> None:
     for token in [t for t, tag in enumerate(parse.tags) if tag in _MISTAKEN_FOR and words[t][0].isupper()]:
         if tag := _noun_tag(parse, token):
             parse.tags[token] = tag
+            if (article := _article(parse, token)) >= 0:
+                parse.morphs[token] = parse.morphs[article]
             # Taken for an adverb, it left its verb without a subject.
             if deps[token] == "mo" and parse.tags[parse.heads[token]].endswith("FIN"):
                 deps[token] = "sb" if parse.child(parse.heads[token], "sb", "ep") < 0 else "mo"
