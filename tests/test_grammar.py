@@ -1,16 +1,21 @@
 """Hard grammar on hand-built parses, so that no test here depends on the statistical parser."""
 
+import numpy as np
 import pytest
 from helpers import built, links, resolver
+from hypothesis import given
+from hypothesis import strategies as st
+from spacy.tokens import Span
 
 from spacy_anasample.config import load_setup
 from spacy_anasample.features.filters import Reason
-from spacy_anasample.features.pairs import removal_reasons, window_pairs
+from spacy_anasample.features.pairs import Pairs, removal_reasons, window_pairs
 from spacy_anasample.grammar.markables import Markables
 
 
 def reasons(description, pronoun, config="default"):
-    markables, settings = Markables([built(description)]), load_setup(config).pairs
+    doc = built(description) if isinstance(description, str) else description
+    markables, settings = Markables([doc]), load_setup(config).pairs
     pairs = window_pairs(markables, settings)
     return {
         markables.span(candidate).text: Reason(reason).name
@@ -105,12 +110,16 @@ def test_reflexives_follow_binding(description, binder):
     assert links(resolver()(built(description))) == [("sich", binder)]
 
 
-def name_groups(*names):
+def parsed_names(names):
     def tokens(name):
         *first, last = name.split()
         return [*(f"{word}/NE/pnc/{len(first) - i}/s" for i, word in enumerate(first)), f"{last}/NE/ROOT/0/s"]
 
-    return Markables([built(" ".join(token for name in names for token in tokens(name)))]).identity.tolist()
+    return " ".join(token for name in names for token in tokens(name))
+
+
+def name_groups(*names):
+    return Markables([built(parsed_names(names))]).identity.tolist()
 
 
 def test_names_join_by_surname_first_name_and_genitive():
@@ -130,8 +139,77 @@ def test_two_people_with_one_surname_stay_apart():
         ("Es/PPER/sb/1/ns gibt/VVFIN/ROOT/0//geben uns/PPER/da/-1/p Halt/NN/oa/-2/ms", "KEPT"),
         ("Es/PPER/sb/1/ns fehlt/VVFIN/ROOT/0//fehlen an/APPR/op/-1 Tee/NN/nk/-1/ms", "IMPERSONAL"),
         ("Es/PPER/sb/1/ns fehlt/VVFIN/ROOT/0//fehlen", "KEPT"),
+        ("Es/PPER/sb/1/ns wimmelt/VVFIN/ROOT/0//wimmeln von/APPR/op/-1 Mücken/NN/nk/-1/p", "IMPERSONAL"),
     ],
 )
 def test_impersonal_verbs(clause, reason):
     parse = f"Das/ART/nk/1 Seil/NN/sb/1/ns hält/VVFIN/ROOT/0 ./$./punct/-1 {clause}"
     assert reasons(parse, "Es")["Das Seil"] == reason
+
+
+@pytest.mark.parametrize(
+    ("noun", "rest", "reason"),
+    [
+        ("Kuriose", ":/$./punct/-1", "POINTS_AHEAD"),
+        ("Erfreuliche", "aber/ADV/mo/-1 :/$./punct/-2", "POINTS_AHEAD"),
+        ("Erfreuliche", "selten/ADJD/pd/-1 ./$./punct/-2", "KEPT"),
+        ("Gebäude", ":/$./punct/-1", "KEPT"),
+    ],
+)
+def test_an_adjective_that_announces_a_clause_is_no_antecedent(noun, rest, reason):
+    parse = f"Das/ART/nk/1 {noun}/NN/sb/1/ns ist/VAFIN/ROOT/0//sein {rest} Es/PPER/sb/1/ns hält/VVFIN/ROOT/0"
+    assert reasons(parse, "Es")[f"Das {noun}"] == reason
+
+
+@pytest.mark.parametrize(
+    ("subject", "noun"),
+    [
+        ("Das/ART/nk/1/ns Ich/PPER/sb/1/s", "Das Ich"),
+        ("Das/ART/nk/1/ns Jenseits/ADV/mo/1", "Das Jenseits"),
+        ("Streben/VVINF/sb/1", "Streben"),
+    ],
+)
+def test_a_mistagged_noun_is_a_markable_and_a_subject(subject, noun):
+    doc = resolver()(built(f"{subject} zeigt/VVFIN/ROOT/0 sich/PRF/oa/-1"))
+    assert links(doc) == [("sich", noun)]
+    assert Markables([doc]).is_noun_phrase[0]
+
+
+@pytest.mark.parametrize("first", ["Heute/ADV/mo/1", "Anfangen/VVINF/oa/1", "Ich/PPER/sb/1/s"])
+def test_a_capital_alone_makes_no_noun(first):
+    assert not Markables([built(f"{first} will/VMFIN/ROOT/0")]).is_noun_phrase.any()
+
+
+def test_a_bare_surname_goes_to_its_most_mentioned_bearer():
+    assert name_groups("Karl Lind", "Lind", "Eva Lind", "Lind", "Frau Lind") == [0, 0, 2, 0, 2]
+    assert name_groups("Karl Lind", "Eva Lind", "Lind") == [0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("names", "reason"),
+    [
+        (["Eva Lind", "Lind"], "AGREEMENT"),
+        (["Lind", "Eva Lind", "Lind"], "KEPT"),
+        (["Karl Lind", "Eva Lind", "Lind"], "KEPT"),
+    ],
+)
+def test_a_namesake_does_not_settle_the_gender_of_a_surname(names, reason):
+    doc = built(f"{parsed_names(names)} Er/PPER/sb/1/ms kam/VVFIN/ROOT/0")
+    doc.set_ents([Span(doc, sentence.start, sentence.end, "PER") for sentence in list(doc.sents)[:-1]])
+    assert reasons(doc, "Er")["Lind"] == reason
+
+
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 7), st.integers(0, 7), st.booleans()),
+        unique_by=lambda row: row[:2],
+        min_size=1,
+    )
+)
+def test_nearer_counts_the_flagged_candidates_in_between(rows):
+    anaphors, candidates, flags = map(np.array, zip(*sorted(rows), strict=True))
+    expected = [
+        sum(flag for a, c, flag in rows if a == anaphor and min(a, candidate) < c < max(a, candidate))
+        for anaphor, candidate, _ in sorted(rows)
+    ]
+    assert Pairs(range(8), anaphors, candidates).nearer(flags).tolist() == expected

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from helpers import links, resolver
@@ -18,8 +19,12 @@ def test_the_seed_decides_the_model(sample_docs):
     assert first["weights.npz"] != files(2)["weights.npz"]
 
 
-def test_overfit_save_and_reload(sample_docs, parser, tmp_path):
-    save_model(train(sample_docs, load_setup("default")), tmp_path / "model")
+@pytest.mark.parametrize("rerank", [False, True])
+def test_overfit_save_and_reload(sample_docs, parser, tmp_path, rerank):
+    setup = load_setup("default")
+    save_model(
+        train(sample_docs, replace(setup, decoder=replace(setup.decoder, rerank=rerank))), tmp_path / "model"
+    )
     doc = resolver(model=str(tmp_path / "model"))(parser(sample_docs[1].text))
     assert {("Es", "ein neues Konzept"), ("ihre", "Die Anwohner")} <= set(links(doc))
 
@@ -56,6 +61,12 @@ def test_config_mistakes_list_the_choices(tmp_path, content, message):
     (tmp_path / "my.cfg").write_text(content)
     with pytest.raises(AnasampleError, match=f"my.cfg: .*{message}"):
         load_setup(tmp_path / "my.cfg")
+
+
+def test_an_unknown_version_of_the_features_is_refused(run, tmp_path):
+    (tmp_path / "my.cfg").write_text('[features]\nname = "default"\nversion = 3')
+    error = run("train", "sample", "--config", tmp_path / "my.cfg", "-o", tmp_path / "m", status=1).stderr
+    assert "version of the features '3'. Choose from: 1, 2" in error
 
 
 def test_a_folder_with_other_data_is_not_replaced(run, tmp_path):

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from ..arrays import Array
-from ..grammar.markables import Article
+from ..grammar.forms import Article
 from ..grammar.parse import Parse
 from ..grammar.words import WORDS
 from .mention import Mentions

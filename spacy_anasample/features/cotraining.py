@@ -4,7 +4,7 @@ import numpy as np
 
 from ..grammar.agreement import ANY
 from ..grammar.clauses import Function
-from ..grammar.markables import Form
+from ..grammar.forms import Form
 from ..grammar.pronouns import Kind
 from ..grammar.semantics import SemanticClass, semantic_classes
 from ..registry import register

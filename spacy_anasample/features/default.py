@@ -7,8 +7,9 @@ import numpy as np
 from ..arrays import Array, first_true, one_of, run_max
 from ..errors import unknown_choice
 from ..grammar.clauses import MAX_CLIMB, Function
+from ..grammar.forms import Form
 from ..grammar.lexicon import lexicon
-from ..grammar.markables import Form, Markables
+from ..grammar.markables import Markables
 from ..grammar.pronouns import Kind
 from ..registry import register
 from .constructions import construction_table

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Array
+from ..grammar.forms import Form
 from ..grammar.lexicon import Trait, lexicon
-from ..grammar.markables import Form
 from .mention import Mentions
 from .pairs import Pairs
 from .table import FeatureTable

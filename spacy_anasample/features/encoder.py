@@ -5,7 +5,8 @@ import os
 import numpy as np
 
 from ..arrays import Array
-from ..grammar.markables import Form, Markables
+from ..grammar.forms import Form
+from ..grammar.markables import Markables
 from ..grammar.pronouns import Kind
 from ..registry import register
 from .default import default_features

@@ -8,7 +8,8 @@ import numpy as np
 from ..arrays import Array, first_true
 from ..grammar.agreement import NEUTER
 from ..grammar.clauses import Function
-from ..grammar.markables import Form, Markables
+from ..grammar.forms import Form
+from ..grammar.markables import Markables
 from ..grammar.pronouns import Kind
 from ..grammar.semantics import semantic_classes
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..arrays import Array, int_columns, one_of, product
 from ..grammar.clauses import Clause, ClauseType, Function
+from ..grammar.forms import Article, Form
 from ..grammar.lexicon import lexicon
-from ..grammar.markables import Article, Form, Markables
+from ..grammar.markables import Markables
 from ..grammar.parse import Parse
 from ..grammar.pronouns import Kind
 from ..grammar.words import PREPOSITIONS, WORDS

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..arrays import Array, one_of, ranges, run_starts
 from ..config import PairSettings
-from ..grammar.markables import Form, Markables
+from ..grammar.forms import Form
+from ..grammar.markables import Markables
 from ..grammar.pronouns import Kind
 from .filters import FILTERS, Reason
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..grammar.clauses import Function
-from ..grammar.markables import Article, Form
+from ..grammar.forms import Article, Form
 from ..grammar.pronouns import Kind
 from ..registry import register
 from .pairs import Pairs

@@ -5,8 +5,8 @@ import numpy as np
 from ..arrays import Array, product
 from ..grammar.agreement import PLURAL
 from ..grammar.clauses import Slot
+from ..grammar.forms import Form
 from ..grammar.lexicon import Trait, lexicon
-from ..grammar.markables import Form
 from ..grammar.pronouns import Kind, is_mid_sentence
 from ..grammar.words import WORDS
 from .mention import Mentions

@@ -10,25 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Array
+from .words import WORDS
 
 PATH = Path(__file__).parent.parent / "models" / "lexicon-1.npz"
 UNKNOWN = 0
 SHORTEST_COMPOUND_HEAD = 4
-_ADJECTIVE_ENDINGS = (
-    "lich",
-    "ig",
-    "isch",
-    "bar",
-    "sam",
-    "voll",
-    "los",
-    "haft",
-    "rend",
-    "nend",
-    "hend",
-    "igst",
-    "chst",
-)
+_ADJECTIVE_ENDINGS = tuple(WORDS["adjective_endings"])
 
 
 class Trait(IntEnum):

@@ -1,7 +1,6 @@
 """The table of markables: a row for each phrase, and a NumPy column for each of its properties."""
 
 from collections.abc import Callable, Sequence
-from enum import IntEnum
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
@@ -9,83 +8,22 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..arrays import Array, int_columns, one_of
-from ..errors import AnasampleError
-from .agreement import PLURAL, SINGULAR, Agreement, noun_agreement, pronoun_agreement
+from .agreement import PLURAL, Agreement, noun_agreement, pronoun_agreement
 from .binding import binder
 from .clauses import MAX_CLIMB, NOUN_TAGS, Clauses, Function
 from .expletives import announces_clause, is_impersonal
+from .forms import Article, Form, article_of, form_of
 from .lexicon import lexicon
-from .names import Bearer, NameIndex, name_words
+from .names import join_names, name_agreement
 from .parse import Parse
-from .phrases import PRONOUN_TAGS, Phrase, given_phrase, parsed_phrases
-from .pronouns import ES, Kind, is_polite, is_second_person_ihr
-from .words import WORDS
+from .phrases import find_phrases
+from .pronouns import ES, Kind
 
 T = TypeVar("T")
-_OTHER_PERSONS = WORDS["other_persons"]
-
-
-class Form(IntEnum):
-    """The first five are the kinds of pronoun; `NAME` and those after it are noun phrases."""
-
-    PERSONAL = 0
-    POSSESSIVE = 1
-    REFLEXIVE = 2
-    RELATIVE = 3
-    DEMONSTRATIVE = 4
-    OTHER_PERSON = 5
-    OTHER_PRONOUN = 6
-    NAME = 7
-    COMMON = 8
-    COORDINATION = 9
-
-
-class Article(IntEnum):
-    NONE = 0
-    DEFINITE = 1
-    INDEFINITE = 2
-    POSSESSIVE = 3
-    DEMONSTRATIVE = 4
-    QUANTIFIER = 5
-    NEGATIVE = 6
-    GENITIVE = 7
-    NUMBER = 8
-
-
-_ARTICLES = {
-    "PPOSAT": Article.POSSESSIVE,
-    "PRELAT": Article.POSSESSIVE,
-    "PDAT": Article.DEMONSTRATIVE,
-    "PIAT": Article.QUANTIFIER,
-    "PIDAT": Article.QUANTIFIER,
-    "PWAT": Article.QUANTIFIER,
-    "CARD": Article.NUMBER,
-}
 
 
 def _column(values: Sequence[int]) -> Array:
     return np.fromiter(values, np.int64, len(values))
-
-
-def _article(parse: Parse, phrase: Phrase) -> tuple[Article, int]:
-    """The kind of determiner, and the token that carries it or -1."""
-    for member in phrase.core:
-        for child in parse.children.get(member, ()):
-            if child > member:
-                break
-            word, tag = parse.lower[child], parse.tags[child]
-            if word in WORDS["negative_articles"]:
-                return Article.NEGATIVE, child
-            if tag == "ART":
-                return Article.DEFINITE if word.startswith("d") else Article.INDEFINITE, child
-            if tag in _ARTICLES:
-                return _ARTICLES[tag], child
-            if parse.deps[child] == "ag":
-                return Article.GENITIVE, -1
-    governor = parse.heads[phrase.head]
-    if parse.tags[governor] == "APPRART" and parse.deps[phrase.head] == "nk":
-        return Article.DEFINITE, governor
-    return Article.NONE, -1
 
 
 class Markables:
@@ -95,7 +33,7 @@ class Markables:
         self._shared: dict[Any, Any] = {}
         self.parse = parse = Parse(docs)
         self.clauses = Clauses(parse)
-        self.phrases = phrases = self._find_phrases(span_key)
+        self.phrases = phrases = find_phrases(self.clauses, span_key)
         self.head, self.start, self.end, self.kind = int_columns([p[:4] for p in phrases], 4).copy()
         self.doc, self.sentence = parse.doc_of[self.head], parse.sentences[self.head]
         self.position = parse.positions[self.head]
@@ -107,11 +45,10 @@ class Markables:
         self.roles = [self.clauses.role(p.head) for p in phrases]
         self.function = _column([role.function for role in self.roles])
         self.clause = _column([self.clauses.of[p.head] for p in phrases])
-        articles = [_article(parse, p) for p in phrases]
+        articles = [article_of(parse, p) for p in phrases]
         self.article = _column([article for article, _ in articles])
-        self.name_lengths: dict[int, int] = {}
-        self.bearers = self._join_names()
-        self.form = _column([self._form(i, p) for i, p in enumerate(phrases)])
+        self.bearers, self.name_lengths = join_names(parse, phrases, self.article.tolist())
+        self.form = _column([form_of(self.clauses, p, i in self.bearers) for i, p in enumerate(phrases)])
         self.is_noun_phrase = self.form >= Form.NAME
         is_definite = one_of(self.article, Article.DEFINITE, Article.DEMONSTRATIVE)
         self.kind[(self.form == Form.COMMON) & is_definite] = Kind.DEFINITE
@@ -141,81 +78,13 @@ class Markables:
     def largest_at(self, token: int) -> int:
         return self.coordination_at.get(token, self.simple_at.get(token, -1))
 
-    def _find_phrases(self, span_key: str | None) -> list[Phrase]:
-        found: dict[tuple[int, bool], Phrase] = {}
-        for doc, offset in zip(self.parse.docs, self.parse.offsets, strict=False):
-            trust_tags = any(group.attrs.get("syntax") == "gold" for group in doc.spans.values())
-            if span_key is None:
-                phrases = list(parsed_phrases(self.clauses, offset, offset + len(doc), trust_tags))
-            elif span_key in doc.spans:
-                group = doc.spans[span_key]
-                extents = [(offset + span.start, offset + span.end) for span in group if len(span)]
-                phrases = [given_phrase(self.clauses, *extent, trust_tags) for extent in extents]
-                # Of nested spans with one head, the shortest is the markable.
-                phrases.sort(key=lambda phrase: phrase.start - phrase.end)
-            else:
-                raise AnasampleError(
-                    f"The Doc has no spans[{span_key!r}] to take the markables from. Set them, "
-                    "or leave the markables setting out to find them in the parse."
-                )
-            found.update({(p.head, bool(p.conjuncts)): p for p in phrases})
-        return [found[key] for key in sorted(found)]
-
-    def _join_names(self) -> dict[int, Bearer]:
-        parse, bearers = self.parse, {}
-        indexes = [NameIndex(parse) for _ in parse.docs]
-        for row, (phrase, doc, article) in enumerate(
-            zip(self.phrases, self.doc.tolist(), self.article.tolist(), strict=True)
-        ):
-            if parse.tags[phrase.head] in PRONOUN_TAGS or phrase.kind != Kind.NONE:
-                continue
-            words = name_words(parse, phrase, bool(article))
-            if (
-                not words
-                and not article
-                and not phrase.conjuncts
-                and indexes[doc].knows(parse.lower[phrase.head])
-            ):
-                words = (parse.lower[phrase.head],)
-            if words:
-                bearers[row] = indexes[doc].add(row, phrase, words)
-                self.name_lengths[row] = len(words)
-        return bearers
-
-    def _form(self, row: int, phrase: Phrase) -> Form:
-        parse, head = self.parse, phrase.head
-        if phrase.conjuncts:
-            return Form.COORDINATION
-        if parse.tags[head] == "NN" and phrase.kind < 0 and parse.lower[head] not in _OTHER_PERSONS:
-            return Form.NAME if row in self.bearers else Form.COMMON
-        if phrase.kind in (Kind.PERSONAL, Kind.POSSESSIVE) and (
-            is_polite(parse, head) or is_second_person_ihr(self.clauses, head)
-        ):
-            return Form.OTHER_PERSON
-        if phrase.kind != Kind.NONE:
-            return Form(phrase.kind)
-        if parse.tags[head] in ("PPER", "PRF", "PPOSAT") or parse.lower[head] in _OTHER_PERSONS:
-            return Form.OTHER_PERSON
-        if parse.tags[head][:1] == "P":
-            return Form.OTHER_PRONOUN
-        return Form.NAME if row in self.bearers else Form.COMMON
-
     def _agreement(self, row: int, determiner: int) -> Agreement:
-        phrase, bearer = self.phrases[row], self.bearers.get(row)
-        if phrase.kind != Kind.NONE:
-            return pronoun_agreement(self.clauses, phrase.head, phrase.kind)
-        found = noun_agreement(self.clauses, phrase, determiner, bearer is not None)
-        if bearer and bearer.gender and found.likely != PLURAL:
-            if bearer.is_in_doubt and len(phrase.core) == 1:
-                return Agreement(found.tagged, bearer.gender | found.likely & SINGULAR, SINGULAR)
-            # Only a plain personal name is sure enough to rule out the other genders.
-            is_sure = (
-                self.parse.entities[phrase.core[-1]] == "PER" and determiner < 0 and len(bearer.words) <= 2
-            )
-            return Agreement(
-                found.tagged, bearer.gender, bearer.gender | (0 if is_sure else found.possible & SINGULAR)
-            )
-        return found
+        phrase = self.phrases[row]
+        if row in self.bearers:
+            return name_agreement(self.clauses, phrase, determiner, self.bearers[row])
+        if phrase.kind < 0:
+            return noun_agreement(self.clauses, phrase, determiner, is_name=False)
+        return pronoun_agreement(self.clauses, phrase.head, phrase.kind)
 
     @cached_property
     def binder(self) -> Array:

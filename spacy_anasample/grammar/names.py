@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from .agreement import personal_gender
+from .agreement import PLURAL, SINGULAR, Agreement, noun_agreement, personal_gender
+from .clauses import Clauses
 from .lexicon import is_human
 from .parse import Parse
-from .phrases import Phrase
+from .phrases import PRONOUN_TAGS, Phrase
 from .words import WORDS
 
 # A surname is compared with this many of its latest bearers, which keeps long lists of people linear.
@@ -17,8 +18,8 @@ class Bearer:
     first_mention: int
     words: tuple[str, ...]
     gender: int
-    goes_by_one_name: bool = False
-    # The gender of `Klara Roth` says little about a `Roth` who came before her or has a namesake.
+    mentions: int = 0
+    # The gender of `Klara Roth` says little about a `Roth` who came before her or may be her namesake.
     is_in_doubt: bool = False
 
 
@@ -60,11 +61,12 @@ class NameIndex:
         known = [b for word in (words[0], words[-1]) for b in self._by_word.get(word, ())]
         fitting = [b for b in reversed(known) if _same_bearer(b, words, gender, is_person)]
         bearer = fitting[0] if fitting else Bearer(index, words, gender)
-        if len(words) == 1:
-            bearer = next((b for b in fitting if b.goes_by_one_name), bearer)
-            bearer.goes_by_one_name |= not gender
-            bearer.is_in_doubt |= not gender and any(b.gender != bearer.gender for b in fitting)
-        bearer.is_in_doubt |= bearer.goes_by_one_name and gender != bearer.gender == 0
+        if len(words) == 1 and len(fitting) > 1:  # the text's main person, else the latest
+            bearer = max(fitting, key=lambda b: b.mentions)
+            rivals = (b for b in fitting if b.mentions == bearer.mentions)
+            bearer.is_in_doubt |= any(b.gender not in (0, bearer.gender) for b in rivals)
+        bearer.is_in_doubt |= len(bearer.words) == 1 < len(words) and gender != bearer.gender == 0
+        bearer.mentions += 1
         bearer.words = max(bearer.words, words, key=len)
         bearer.gender = bearer.gender or gender
         short_forms = {bearer.words[0], bearer.words[-1]} if is_person else {words[-1]}
@@ -99,3 +101,34 @@ def _same_bearer(bearer: Bearer, words: tuple[str, ...], gender: int, is_person:
         return short[0] in (full[0], full[-1]) and (is_person or len(words) == 1)
     same_initial = short[0].endswith(".") and full[0].startswith(short[0][:-1])
     return is_person and short[-1] == full[-1] and (short[0] == full[0] or same_initial)
+
+
+def join_names(
+    parse: Parse, phrases: list[Phrase], articles: list[int]
+) -> tuple[dict[int, Bearer], dict[int, int]]:
+    """For each phrase that is a name, its bearer and the number of its words."""
+    bearers, lengths = {}, {}
+    indexes = [NameIndex(parse) for _ in parse.docs]
+    docs = parse.doc_of[[phrase.head for phrase in phrases]].tolist()
+    for row, (phrase, doc, article) in enumerate(zip(phrases, docs, articles, strict=True)):
+        if phrase.kind >= 0 or parse.tags[phrase.head] in PRONOUN_TAGS:
+            continue
+        words, head = name_words(parse, phrase, bool(article)), parse.lower[phrase.head]
+        if not words and not article and not phrase.conjuncts and indexes[doc].knows(head):
+            words = (head,)
+        if words:
+            bearers[row], lengths[row] = indexes[doc].add(row, phrase, words), len(words)
+    return bearers, lengths
+
+
+def name_agreement(clauses: Clauses, phrase: Phrase, determiner: int, bearer: Bearer) -> Agreement:
+    found = noun_agreement(clauses, phrase, determiner, is_name=True)
+    if not bearer.gender or found.likely == PLURAL:
+        return found
+    if bearer.is_in_doubt and len(phrase.core) == 1:
+        return Agreement(found.tagged, bearer.gender | found.likely & SINGULAR, SINGULAR)
+    # Only a plain personal name is sure enough to rule out the other genders.
+    is_sure = clauses.parse.entities[phrase.core[-1]] == "PER" and determiner < 0 and len(bearer.words) <= 2
+    return Agreement(
+        found.tagged, bearer.gender, bearer.gender | (0 if is_sure else found.possible & SINGULAR)
+    )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..errors import AnasampleError
 from .clauses import NOUN_TAGS, PREPOSITION_TAGS, Clauses
 from .parse import Parse
 from .pronouns import FORMS, KINDS_BY_TAG, Kind, pronoun_kind
@@ -216,3 +217,25 @@ def _kind_by_tag(parse: Parse, token: int) -> Kind:
     if kind == Kind.POSSESSIVE:
         return Kind.NONE if parse.lower[token].startswith(("m", "d", "u", "e")) else kind
     return kind if kind == Kind.RELATIVE else Kind.NONE
+
+
+def find_phrases(clauses: Clauses, span_key: str | None) -> list[Phrase]:
+    """The phrases of a batch, from the parse or from each Doc's spans under the key."""
+    found: dict[tuple[int, bool], Phrase] = {}
+    for doc, offset in zip(clauses.parse.docs, clauses.parse.offsets, strict=False):
+        trust_tags = any(group.attrs.get("syntax") == "gold" for group in doc.spans.values())
+        if span_key is None:
+            phrases = list(parsed_phrases(clauses, offset, offset + len(doc), trust_tags))
+        elif span_key in doc.spans:
+            group = doc.spans[span_key]
+            extents = [(offset + span.start, offset + span.end) for span in group if len(span)]
+            phrases = [given_phrase(clauses, *extent, trust_tags) for extent in extents]
+            # Of nested spans with one head, the shortest is the markable.
+            phrases.sort(key=lambda phrase: phrase.start - phrase.end)
+        else:
+            raise AnasampleError(
+                f"The Doc has no spans[{span_key!r}] to take the markables from. Set them, "
+                "or leave the markables setting out to find them in the parse."
+            )
+        found.update({(p.head, bool(p.conjuncts)): p for p in phrases})
+    return [found[key] for key in sorted(found)]
