@@ -13,7 +13,8 @@ from .features.filters import FILTERS, Reason
 from .features.pairs import Pairs
 from .grammar.agreement import PLURAL
 from .grammar.clauses import Function
-from .grammar.markables import Form, Markables
+from .grammar.forms import Form
+from .grammar.markables import Markables
 from .grammar.pronouns import Kind
 
 NEGLIGIBLE = 0.004

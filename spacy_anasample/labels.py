@@ -11,7 +11,8 @@ from spacy.tokens import Doc, Span
 from .arrays import Array, run_sum
 from .corpora import gold
 from .features.pairs import Pairs
-from .grammar.markables import Form, Markables
+from .grammar.forms import Form
+from .grammar.markables import Markables
 from .grammar.phrases import given_phrase
 from .grammar.pronouns import FORMS, KINDS, KINDS_BY_TAG, Kind
 

@@ -23,6 +23,8 @@ CASES = {
     "relative genitive": "[Der Bauer], {dessen} Scheune brannte, ist versichert.",
     "welcher": "[Der Zug], {welcher} um acht fährt, ist voll.",
     "demonstrative": "Die Ärztin rief [den Pfleger]. {Dieser} kam sofort.",
+    "possessive after a demonstrative": "Der Wirt rief [den Knecht]. Dieser holte {seinen} Mantel.",
+    "announced clause": "Das Praktische an [dem Regal] ist, dass {es} in jede Ecke passt.",
     "cataphor": "Trotz {ihres} Alters fährt [die Lokomotive] noch jeden Tag.",
     "genitive in the span": "[Die Leiterin des Archivs] geht in Rente. {Sie} freut sich darauf.",
     "relative clause outside the span": "[Der Turm], der 1880 gebaut wurde, wankt. {Er} wird gestützt.",

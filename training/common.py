@@ -19,7 +19,7 @@ from spacy_anasample.corpora.gold import about
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = ROOT / ".cache"
 MODELS = ROOT / "spacy_anasample" / "models"
-TAUGHT = CACHE / "taught.spacy"
+ANSWERED, TAUGHT = CACHE / "answered.spacy", CACHE / "taught.spacy"  # from teacher.py
 PIPELINE = "de_core_news_md"
 
 
@@ -80,6 +80,5 @@ def training_docs(corpora: Path, prose: list[Doc], config: str) -> list[Doc]:
     plays = gold_docs(corpora / "gerdracor")
     for doc in plays:
         about(doc)["kinds"] = ["reflexive", "relative", "demonstrative"]
-    taught = read_corpus(TAUGHT) if config == "default" else []  # from teacher.py
-    # The sample has the most referring `es` and demonstratives, and would drown in the teacher's labels.
-    return [*prose, *read_corpus("sample") * (5 if taught else 1), *plays, *taught]
+    more = {"default": TAUGHT, "accurate": ANSWERED}
+    return [*prose, *plays, *(read_corpus(more[config]) if config in more else [])]

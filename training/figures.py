@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 import spacy
-from common import PIPELINE, ROOT, gold_docs, split_held_out, training_docs
+from common import ANSWERED, PIPELINE, ROOT, gold_docs, split_held_out, training_docs
 from spacy.tokens import Doc
 
 from spacy_anasample.config import Choice, load_setup
@@ -72,15 +72,15 @@ def held_out(corpora: Path, task: str, names: list[str]) -> list[list[Any]]:
     if task == "held-out":
         return [[n, *summary(train(training_docs(corpora, prose, n), load_setup(n)), labels)] for n in names]
     # Without the plays and the teacher's labels, which would triple the time.
-    docs, base = [*prose, *read_corpus("sample")], load_setup("default")
-    setups = {group: replace(base, features=Choice("default", {"without": [group]})) for group in GROUPS}
-    setups = {
-        "nothing": base,
-        **setups,
-        "second pass": replace(base, decoder=replace(base.decoder, rerank=False)),
-    }
-    setups["negatives past 1:2"] = base.override(ratio=2.0)
-    return [[f"without {name}", *summary(train(docs, setup), labels)] for name, setup in setups.items()]
+    docs, base = [*prose, *read_corpus(ANSWERED)], load_setup("default")
+    setups = {"all features": base}
+    for group in GROUPS:
+        options = {**base.features.options, "without": [group]}
+        setups[f"without {group}"] = replace(base, features=Choice("default", options))
+    setups["features of version 1"] = replace(base, features=Choice("default"))
+    setups["with a second pass"] = replace(base, decoder=replace(base.decoder, rerank=True))
+    setups["negatives sampled to 1:2"] = base.override(ratio=2.0)
+    return [[name, *summary(train(docs, setup), labels)] for name, setup in setups.items()]
 
 
 def main(corpora: Path, task: str, names: list[str]) -> list[list[Any]]:

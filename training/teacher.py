@@ -1,4 +1,4 @@
-"""Let the accurate set-up label passages of the unlabelled prose, for the default model to learn from.
+"""Label passages of the unlabelled prose: the hard cases from their file, the rest by the accurate set-up.
 
 python training/teacher.py CORPORA
 """
@@ -8,72 +8,72 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from common import TAUGHT, gold_docs, split_held_out, unlabelled_docs
+from common import ANSWERED, TAUGHT, gold_docs, split_held_out
+from passages import NO_ANTECEDENT, Answer, Passage, all_passages, split_richest
 from spacy.tokens import Doc, DocBin
+from spacy.util import minibatch
 
-from spacy_anasample.component import batches_by_tokens
 from spacy_anasample.config import load_setup
-from spacy_anasample.corpora import read_corpus
 from spacy_anasample.corpora.gold import NON_REFERRING, Mention, annotate, connected
 from spacy_anasample.decoding import link
-from spacy_anasample.grammar.markables import Form, Markables
+from spacy_anasample.grammar.forms import Form
+from spacy_anasample.grammar.markables import Markables
 from spacy_anasample.model import Model
 from spacy_anasample.training import train
 
 # Pronouns between these two scores stay unlabelled.
 SURELY_LINKED, SURELY_NOT = 0.6, 0.15
-PASSAGE_TOKENS = 280
-# Novels are richest in pronouns, but the labelled data has the most of their kind already.
-PASSAGES = {"bundestag": 700, "klexikon": 1100, "wikipedia": 500, "novels": 250}
 
 
-def passages(corpora: Path) -> list[Doc]:
-    """Runs of whole paragraphs; of each source those with the most pronouns."""
-    found: dict[str, list[tuple[float, Doc]]] = {name: [] for name in PASSAGES}
-    for doc in unlabelled_docs(corpora):
-        start = 0
-        for end in [token.i + 1 for token in doc if token.text.count("\n") > 1] + [len(doc)]:
-            if end - start >= PASSAGE_TOKENS or end == len(doc) > start:
-                span, start = doc[start:end], end
-                pronouns = sum(token.lower_ in ("er", "sie", "es", "ihn", "ihm", "ihnen") for token in span)
-                if pronouns > 2 and len(span) < 2 * PASSAGE_TOKENS:
-                    passage = span.as_doc()
-                    passage.user_data = {
-                        "id": f"{doc.user_data['id']}#{span.start}",
-                        "source": doc.user_data["source"],
-                    }
-                    found[doc.user_data["id"].partition("/")[0]].append(
-                        (pronouns / (len(span) + 50), passage)
-                    )
-    richest = (sorted(found[name], key=lambda item: -item[0])[:count] for name, count in PASSAGES.items())
-    return [passage for ranked in richest for _, passage in ranked]
-
-
-def labelled(teacher: Model, docs: list[Doc]) -> Iterator[Doc]:
-    m = Markables(docs)
+def taught_antecedents(teacher: Model, m: Markables) -> dict[int, int]:
+    """For each pronoun that the teacher is sure of, the row of its antecedent or NO_ANTECEDENT."""
     links = {found.anaphor: found for found in link(teacher.rank(m), SURELY_NOT).links}
+    antecedents = {}
+    for row in np.flatnonzero(m.form <= Form.POSSESSIVE).tolist():
+        found = links.get(row)
+        if found and found.score >= SURELY_LINKED and m.is_noun_phrase[found.antecedent]:
+            antecedents[row] = found.antecedent
+        elif not found and (m.is_es[row] or m.span(row).text[0].isupper()):
+            antecedents[row] = NO_ANTECEDENT
+    return antecedents
 
-    def mention(row: int) -> Mention:
-        return Mention(m.span(row).start, m.span(row).end)
 
-    for number, doc in enumerate(docs):
-        mentions: list[Mention] = []
-        edges = []
-        for row in np.flatnonzero((m.doc == number) & (m.form <= Form.POSSESSIVE)).tolist():
-            found = links.get(row)
-            if found and found.score >= SURELY_LINKED and m.is_noun_phrase[found.antecedent]:
-                edges.append((mention(row), mention(found.antecedent)))
-                mentions += edges[-1]
-            elif not found and (m.is_es[row] or m.span(row).text[0].isupper()):
-                mentions.append(mention(row)._replace(label=NON_REFERRING))
-        about = {"syntax": "predicted", "coverage": "partial", "taught": True, **doc.user_data}
-        yield annotate(doc, mentions, connected(edges), complete=False, **about)
+def answered_antecedent(m: Markables, row: int, offset: int, answer: Answer) -> int | None:
+    if answer.head < 0:
+        return NO_ANTECEDENT if answer.head == NO_ANTECEDENT else None
+    noun = (m.coordination_at if answer.is_coordination else m.simple_at).get(offset + answer.head)
+    # The model-labelled prose leaves the `es` of `Es war ein Turm` unlinked where it disagrees.
+    if noun is None or m.possible[noun] & m.possible[row] or (m.is_es[row] and m.predicate[row] >= 0):
+        return noun
+    # In `Der Herd ist ein Gerät. Es ...` the pronoun agrees with the predicate.
+    return int(m.predicate[noun]) if m.predicate[noun] >= 0 else None
+
+
+def labelled(passages: list[Passage], teacher: Model | None = None) -> Iterator[Doc]:
+    for batch in minibatch(passages, 25):
+        m = Markables([passage.doc for passage in batch])
+        taught = taught_antecedents(teacher, m) if teacher else {}
+        for number, (doc, answers) in enumerate(batch):
+            offset, mentions, edges = m.parse.offsets[number], [], []
+            for row in np.flatnonzero((m.doc == number) & (m.form <= Form.POSSESSIVE)).tolist():
+                pronoun = Mention(m.span(row).start, m.span(row).end)
+                answer = answers.get(pronoun.start)
+                antecedent = answered_antecedent(m, row, offset, answer) if answer else taught.get(row)
+                if antecedent == NO_ANTECEDENT:
+                    mentions.append(pronoun._replace(label=NON_REFERRING))
+                elif antecedent is not None:
+                    edges.append((pronoun, Mention(m.span(antecedent).start, m.span(antecedent).end)))
+                    mentions += edges[-1]
+            about = {"syntax": "predicted", "coverage": "partial", "taught": True, **doc.user_data}
+            yield annotate(doc.copy(), mentions, connected(edges), complete=False, **about)
 
 
 if __name__ == "__main__":
     corpora = Path(sys.argv[1])
+    richest, others = split_richest(list(all_passages(corpora)))
+    answered = list(labelled([passage for passage in richest if passage.answers]))
+    DocBin(docs=answered).to_disk(ANSWERED)
     # The teacher never sees the held-out sources, so they can judge what it teaches.
     prose = split_held_out(gold_docs(corpora / "model-labelled"))[0]
-    model = train([*prose, *read_corpus("sample")], load_setup("accurate"))
-    batches = batches_by_tokens(passages(corpora))
-    DocBin(docs=(doc for batch in batches for doc in labelled(model, batch))).to_disk(TAUGHT)
+    teacher = train([*prose, *answered], load_setup("accurate"))
+    DocBin(docs=[*labelled(richest, teacher), *labelled(others)]).to_disk(TAUGHT)

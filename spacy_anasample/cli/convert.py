@@ -14,7 +14,8 @@ from ..corpora.reading import FORMATS, corpus_files, read_paths
 from ..corpora.splitting import PARTS, assign_parts, read_shares
 from ..errors import AnasampleError
 from ..files import check_output, whole_or_nothing
-from ..grammar.markables import Form, Markables
+from ..grammar.forms import Form
+from ..grammar.markables import Markables
 from ..grammar.pronouns import KINDS
 from ..pipelines import DEFAULT_PIPELINE
 from ..progress import showing_progress

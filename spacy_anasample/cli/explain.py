@@ -11,7 +11,8 @@ from ..errors import AnasampleError
 from ..features.filters import EXPLANATIONS, Reason
 from ..features.pairs import removal_reasons, window_pairs
 from ..formats.text import harmless
-from ..grammar.markables import Form, Markables
+from ..grammar.forms import Form
+from ..grammar.markables import Markables
 from ..grammar.parse import check_annotation
 from ..grammar.pronouns import KINDS
 from ..model_files import load_model

@@ -9,7 +9,8 @@ from ..config import PairSettings
 from ..decoding import Ranking, Resolution, Resolved
 from ..features.pairs import Pairs, filtered_pairs
 from ..grammar.clauses import Function
-from ..grammar.markables import Form, Markables
+from ..grammar.forms import Form
+from ..grammar.markables import Markables
 from ..grammar.pronouns import ES, KINDS, Kind, is_polite
 from ..labels import GoldMention, Labels, Status
 
