@@ -213,3 +213,17 @@ def test_nearer_counts_the_flagged_candidates_in_between(rows):
         for anaphor, candidate, _ in sorted(rows)
     ]
     assert Pairs(range(8), anaphors, candidates).nearer(flags).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("clause", "reason"),
+    [
+        ("Es/PPER/sb/1/ns war/VAFIN/ROOT/0//sein ein/ART/nk/1 Leuchtturm/NN/pd/-2/ms", "KEPT"),
+        ("Es/PPER/ph/1/ns war/VAFIN/ROOT/0//sein ein/ART/nk/1 Turm/NN/sb/-2/ms", "KEPT"),
+        ("Es/PPER/sb/1/ns war/VAFIN/ROOT/0//sein ein/ART/nk/1 Montag/NN/pd/-2/ms", "AGREEMENT"),
+        ("Es/PPER/sb/1/ns traf/VVFIN/ROOT/0 einen/ART/nk/1 Leuchtturm/NN/oa/-2/ms", "AGREEMENT"),
+    ],
+)
+def test_es_takes_another_gender_where_its_predicate_repeats_the_noun(clause, reason):
+    parse = f"Ein/ART/nk/1 Turm/NN/sb/1/ms wankte/VVFIN/ROOT/0 ./$./punct/-1 {clause}"
+    assert reasons(parse, "Es")["Ein Turm"] == reason

@@ -28,6 +28,7 @@ def _predicate(table: FeatureTable, pairs: Pairs) -> None:
     likeness[has_both] = 2 * np.einsum("nd,nd->n", *vectors)
     table.number("meaning.like_predicate", likeness)
     table.number("agreement.predicate", has_both & (m.likely[predicate] & m.likely[candidate] > 0))
+    table.number("meaning.restated", m.restated[pairs.anaphor] == candidate)
     table.number("syntax.own_predicate", predicate == candidate)
 
 

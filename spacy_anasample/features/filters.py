@@ -78,7 +78,8 @@ def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
         {
             Reason.IMPERSONAL: m.is_impersonal[anaphor],
             Reason.PERSON: form == Form.OTHER_PERSON,
-            Reason.AGREEMENT: m.possible[anaphor] & m.possible[candidate] == 0,
+            Reason.AGREEMENT: (m.possible[anaphor] & m.possible[candidate] == 0)
+            & (m.restated[anaphor] != candidate),
             Reason.CONTAINS_ANAPHOR: (m.start[candidate] <= m.head[anaphor])
             & (m.head[anaphor] < m.end[candidate]),
             Reason.CO_ARGUMENT: is_binder

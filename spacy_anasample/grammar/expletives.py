@@ -1,8 +1,8 @@
-"""Constructions whose `es` or subject stands for no entity. The model decides all other cases."""
+"""Constructions whose `es` never refers. The model decides all other cases."""
 
 import re
 
-from .clauses import Clause, Clauses, ClauseType
+from .clauses import Clause, Clauses
 from .words import WORDS
 
 _WEATHER_VERB = re.compile(f"(ge)?({'|'.join(sorted(WORDS['weather_stems']))})(t|te|e?n)")
@@ -31,15 +31,3 @@ def is_impersonal(clauses: Clauses, token: int) -> bool:
     if _WEATHER_VERB.fullmatch(parse.lower[clause.verb]):
         return True
     return any(f"{clause.lemma}+{marker}" in WORDS["impersonal"] for marker in _markers(clauses, clause))
-
-
-def announces_clause(clauses: Clauses, token: int) -> bool:
-    """`Das Schöne daran ist, dass ...`: the phrase before the copula stands for the clause after it."""
-    parse, clause = clauses.parse, clauses.around(token)
-    if parse.lemmas[clause.head] != "sein" or token > clause.head:
-        return False
-    mark = parse.after(clause.head)
-    while parse.tag_at(mark) in ("ADV", "PTKNEG", "PROAV"):
-        mark = parse.after(mark)
-    is_verb_last = clause.type in (ClauseType.SUBORDINATE, ClauseType.RELATIVE)
-    return parse.word_at(mark) in (",", ":") and not is_verb_last

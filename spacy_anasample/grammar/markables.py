@@ -11,7 +11,8 @@ from ..arrays import Array, int_columns, one_of
 from .agreement import PLURAL, Agreement, noun_agreement, pronoun_agreement
 from .binding import binder
 from .clauses import MAX_CLIMB, NOUN_TAGS, Clauses, Function
-from .expletives import announces_clause, is_impersonal
+from .copulas import announces_clause, is_same_noun, predicate_noun
+from .expletives import is_impersonal
 from .forms import Article, Form, article_of, form_of
 from .lexicon import lexicon
 from .names import join_names, name_agreement
@@ -139,6 +140,23 @@ class Markables:
             if clause.predicate != clause.verb and clause.subject in self.simple_at:
                 rows[self.simple_at[clause.subject]] = self.simple_at.get(clause.predicate, -1)
         return np.where(self.is_noun_phrase[rows], rows, -1)
+
+    @cached_property
+    def restated(self) -> Array:
+        """For the `es` of `ein Turm ... es war ein Leuchtturm`, the noun that its predicate repeats."""
+        rows, lemmas = np.full(len(self), -1), self.parse.lemmas
+        for row in np.flatnonzero(self.is_es).tolist():
+            noun = predicate_noun(self.clauses, self.phrases[row].head)
+            if noun < 0:
+                continue
+            for other in range(row - 1, max(row - MAX_CLIMB, -1), -1):
+                if self.doc[other] != self.doc[row] or self.sentence[other] < self.sentence[row] - 2:
+                    break
+                is_apart = self.clause[other] != self.clause[row] and self.form[other] == Form.COMMON
+                if is_apart and is_same_noun(lemmas[noun], lemmas[self.phrases[other].head]):
+                    rows[row] = other
+                    break
+        return rows
 
     @cached_property
     def container(self) -> Array:
