@@ -28,7 +28,7 @@ class FeatureTable:
     def number(self, name: str, values: Array) -> None:
         self.names.append(name)
         self.levels.append(0)
-        self._blocks.append(values[None])
+        self._blocks.append(np.asarray(values)[None])
 
     def numbers(self, name: str, block: Array) -> None:
         self.names += [f"{name}_{index}" for index in range(block.shape[1])]
