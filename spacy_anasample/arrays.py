@@ -58,14 +58,6 @@ def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
     return owner, np.arange(len(owner)) + (starts + sizes - np.cumsum(sizes))[owner]
 
 
-def count_after(flags: Array, starts: Array) -> Array:
-    """For each row, the flagged rows that follow it in its run."""
-    running = flags.cumsum()
-    ends = np.concatenate([starts[1:], [len(flags)]])[: len(starts)]
-    counts: Array = running[ends - 1].repeat(ends - starts) - running
-    return counts
-
-
 def run_max(values: Array, starts: Array) -> Array:
     """For each row, the largest value in its run."""
     return spread(np.maximum.reduceat(values, starts), starts, len(values))

@@ -26,6 +26,12 @@ def reasons(description, pronoun, config="default"):
     }
 
 
+def reason_after(subject, clause):
+    """What the filter says of one sentence's subject, for the pronoun that opens the next."""
+    found = reasons(f"{subject} fiel/VVFIN/ROOT/0 ./$./punct/-1 {clause}", clause.partition("/")[0])
+    return found[built(f"{subject} fiel/VVFIN/ROOT/0")[:-1].text]
+
+
 @pytest.mark.parametrize(
     ("description", "expected"),
     [
@@ -66,7 +72,10 @@ def test_unknown_values_agree_with_anything():
     }
 
 
-@pytest.mark.parametrize(("noun", "pronoun"), [("Fräulein", "Sie/PPER/sb/1/fs"), ("Team", "Sie/PPER/sb/1/p")])
+@pytest.mark.parametrize(
+    ("noun", "pronoun"),
+    [("Fräulein", "Sie/PPER/sb/1/fs"), ("Weibchen", "Sie/PPER/sb/1/fs"), ("Team", "Sie/PPER/sb/1/p")],
+)
 def test_only_the_lenient_filter_allows_agreement_by_meaning(noun, pronoun):
     parse = f"Das/ART/nk/1 {noun}/NN/sb/1/ns kam/VVFIN/ROOT/0 ./$./punct/-1 {pronoun} ging/VVFIN/ROOT/0"
     assert reasons(parse, "Sie") == {f"Das {noun}": "KEPT"}
@@ -143,8 +152,7 @@ def test_two_people_with_one_surname_stay_apart():
     ],
 )
 def test_impersonal_verbs(clause, reason):
-    parse = f"Das/ART/nk/1 Seil/NN/sb/1/ns hält/VVFIN/ROOT/0 ./$./punct/-1 {clause}"
-    assert reasons(parse, "Es")["Das Seil"] == reason
+    assert reason_after("Das/ART/nk/1 Seil/NN/sb/1/ns", clause) == reason
 
 
 @pytest.mark.parametrize(
@@ -225,5 +233,10 @@ def test_nearer_counts_the_flagged_candidates_in_between(rows):
     ],
 )
 def test_es_takes_another_gender_where_its_predicate_repeats_the_noun(clause, reason):
-    parse = f"Ein/ART/nk/1 Turm/NN/sb/1/ms wankte/VVFIN/ROOT/0 ./$./punct/-1 {clause}"
-    assert reasons(parse, "Es")["Ein Turm"] == reason
+    assert reason_after("Ein/ART/nk/1 Turm/NN/sb/1/ms", clause) == reason
+
+
+def test_a_strange_word_with_no_article_may_be_a_name_of_any_gender():
+    clause = "Er/PPER/sb/1/ms ging/VVFIN/ROOT/0"
+    assert reason_after("Xuozahl/NN/sb/1/fs", clause) == "KEPT"
+    assert reason_after("Die/ART/nk/1 Xuozahl/NN/sb/1/fs", clause) == "AGREEMENT"
