@@ -1,7 +1,7 @@
 """German pronoun resolution for spaCy. `docs/api.md` lists what is public."""
 
-from .display import render
+from .doc.attributes import Link
 from .errors import AnasampleError
-from .extensions import Link
+from .texts.display import render
 
 __all__ = ["AnasampleError", "Link", "render"]

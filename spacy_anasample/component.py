@@ -17,12 +17,12 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
-from . import extensions
+from .doc import attributes as extensions
 from .errors import AnasampleError
 
 if TYPE_CHECKING:
-    from .model import Model
-    from .records import Records
+    from .doc.records import Records
+    from .model.model import Model
 
 # Enough tokens to spread the fixed cost of a batch, and few enough to stay in the processor's cache.
 BATCH_TOKENS = 8000
@@ -113,17 +113,17 @@ class AnaphoraResolver(Pipe):
         self._model: Model | None = None
 
     def load(self) -> "Model":
-        from .model_files import load_model
+        from .model.folder import load_model
 
         return self._model or self._use(load_model(self._source))
 
     def _use(self, model: "Model") -> "Model":
-        from .config import check_kinds
+        from .model.config import check_kinds
 
         check_kinds(list(self.pronouns or ()), model.setup.pairs.kinds)
         if model.setup.features.name == "encoder":
             import_module(
-                ".encoder.network", __package__
+                ".scoring.attention.network", __package__
             )  # a missing extra shows now, not at the first pronoun
         self._model = model
         return model
@@ -154,10 +154,10 @@ class AnaphoraResolver(Pipe):
 
     def predict(self, docs: Sequence[Doc]) -> list["Records"]:
         """Resolve the Docs without changing them."""
-        from .decoding import link
+        from .decoding.resolution import link
+        from .doc.records import records_by_doc
         from .grammar.markables import Markables
         from .grammar.parse import check_annotation
-        from .records import records_by_doc
 
         if not docs:
             return []
@@ -195,10 +195,10 @@ class AnaphoraResolver(Pipe):
         seed: int | None = None,
     ) -> None:
         """Train on the examples' gold Docs. With none, as from a bare `nlp.initialize()`, the model stays."""
-        from .config import load_setup
         from .corpora.docbin import usable
         from .corpora.gold import MARKABLES, clusters
-        from .training import train
+        from .learning.fitting import train
+        from .model.config import load_setup
 
         def parse(doc: Doc) -> Doc:
             # `spacy train` disables frozen components while it initialises, so `nlp(doc)` would skip them.
@@ -221,23 +221,23 @@ class AnaphoraResolver(Pipe):
         return score_examples(list(examples), self.markables)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        from .model_files import to_files
+        from .model.folder import to_files
 
         return bytes(srsly.msgpack_dumps(to_files(self.load())))
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        from .model_files import from_files
+        from .model.folder import from_files
 
         self._use(from_files(srsly.msgpack_loads(data), "the serialised pipeline"))
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        from .model_files import save_model
+        from .model.folder import save_model
 
         save_model(self.load(), Path(path))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        from .model_files import load_model
+        from .model.folder import load_model
 
         self._use(load_model(Path(path)))
         return self

@@ -1,10 +1,10 @@
 """The figures of the model card.
 
-python training/figures.py CORPORA scores [MODEL...]   a shipped model on the scoring corpora
-python training/figures.py CORPORA pipelines           the default model behind other pipelines
-python training/figures.py CORPORA curve               precision and recall by threshold
-python training/figures.py CORPORA held-out CONFIG...  trained without the held-out sources, scored on them
-python training/figures.py CORPORA groups              the same without each group of features
+python -m training.figures CORPORA scores [MODEL...]   a shipped model on the scoring corpora
+python -m training.figures CORPORA pipelines           the default model behind other pipelines
+python -m training.figures CORPORA curve               precision and recall by threshold
+python -m training.figures CORPORA held-out CONFIG...  trained without the held-out sources, scored on them
+python -m training.figures CORPORA groups              the same without each group of features
 """
 
 import sys
@@ -14,19 +14,19 @@ from typing import Any
 
 import numpy as np
 import spacy
-from common import ANSWERED, PIPELINE, ROOT, gold_docs, split_held_out, training_docs
 from spacy.tokens import Doc
 
-from spacy_anasample.config import Choice, load_setup
 from spacy_anasample.corpora import read_corpus
 from spacy_anasample.evaluation.report import HEADLINE, Evaluation, labels_from_raw_text
 from spacy_anasample.experiments.output import markdown, new_figure, write_figure
-from spacy_anasample.features.default import GROUPS
 from spacy_anasample.grammar.markables import Markables
-from spacy_anasample.labels import Labels
-from spacy_anasample.model import Model
-from spacy_anasample.model_files import load_model
-from spacy_anasample.training import train
+from spacy_anasample.learning.fitting import train
+from spacy_anasample.learning.labels import Labels
+from spacy_anasample.model.config import Choice, load_setup
+from spacy_anasample.model.folder import load_model
+from spacy_anasample.model.model import Model
+from spacy_anasample.scoring.features.default import GROUPS
+from training.common import ANSWERED, PIPELINE, ROOT, gold_docs, split_held_out, training_docs
 
 SCORING = ("pcc", "parcorfull-news", "parcorfull-talks")
 

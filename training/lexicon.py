@@ -1,6 +1,6 @@
 """Build the lexicon from the word vectors of de_core_news_lg and counts in the unlabelled prose.
 
-python training/lexicon.py CORPORA [PATH_OF_DE_CORE_NEWS_LG]
+python -m training.lexicon CORPORA [PATH_OF_DE_CORE_NEWS_LG]
 """
 
 import sys
@@ -11,16 +11,16 @@ from pathlib import Path
 
 import numpy as np
 import spacy
-from common import unlabelled_docs
 from scipy.optimize import minimize
 from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from spacy_anasample.arrays import Array
 from spacy_anasample.grammar.clauses import Clauses, Function, Slot
 from spacy_anasample.grammar.lexicon import PATH, Trait
 from spacy_anasample.grammar.parse import Parse
 from spacy_anasample.grammar.pronouns import is_polite
+from spacy_anasample.support.arrays import Array
+from training.common import unlabelled_docs
 
 CAPITALISED_WORDS = 85_000
 LOWER_CASE_WORDS = 6_000

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from common import unlabelled_docs
 from spacy.tokens import Doc
+
+from training.common import unlabelled_docs
 
 PASSAGE_TOKENS = 280
 # Novels are richest in pronouns, but the labelled data has the most of their kind already.

@@ -1,15 +1,15 @@
 """The README's picture of the HTML page, taken in Chromium.
 
-python training/screenshot.py
+python -m training.screenshot
 """
 
 import shutil
 
-from common import PIPELINE, ROOT
 from playwright.sync_api import sync_playwright
 
 from spacy_anasample import render
 from spacy_anasample.pipelines import resolving_pipeline
+from training.common import PIPELINE, ROOT
 
 TEXT = (
     "Die Restauratorin Eva Lindner hat in einer Dorfkirche ein Gemälde entdeckt, das seit 1945 als "

@@ -1,16 +1,15 @@
 """Train the models that the package ships.
 
-python training/shipped_models.py CORPORA NAME...
+python -m training.shipped_models CORPORA NAME...
 """
 
 import sys
 from pathlib import Path
 
-from common import MODELS, gold_docs, training_docs
-
-from spacy_anasample.config import load_setup
-from spacy_anasample.model_files import save_model
-from spacy_anasample.training import train
+from spacy_anasample.learning.fitting import train
+from spacy_anasample.model.config import load_setup
+from spacy_anasample.model.folder import save_model
+from training.common import MODELS, gold_docs, training_docs
 
 if __name__ == "__main__":
     for name in sys.argv[2:]:

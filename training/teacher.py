@@ -1,6 +1,6 @@
 """Label passages of the unlabelled prose: the hard cases from their file, the rest by the accurate set-up.
 
-python training/teacher.py CORPORA
+python -m training.teacher CORPORA
 """
 
 import sys
@@ -8,18 +8,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from common import ANSWERED, TAUGHT, gold_docs, split_held_out
-from passages import NO_ANTECEDENT, Answer, Passage, all_passages, split_richest
 from spacy.tokens import Doc, DocBin
 from spacy.util import minibatch
 
-from spacy_anasample.config import load_setup
 from spacy_anasample.corpora.gold import NON_REFERRING, Mention, annotate, connected
-from spacy_anasample.decoding import link
+from spacy_anasample.decoding.resolution import link
 from spacy_anasample.grammar.forms import Form
 from spacy_anasample.grammar.markables import Markables
-from spacy_anasample.model import Model
-from spacy_anasample.training import train
+from spacy_anasample.learning.fitting import train
+from spacy_anasample.model.config import load_setup
+from spacy_anasample.model.model import Model
+from training.common import ANSWERED, TAUGHT, gold_docs, split_held_out
+from training.passages import NO_ANTECEDENT, Answer, Passage, all_passages, split_richest
 
 # Pronouns between these two scores stay unlabelled.
 SURELY_LINKED, SURELY_NOT = 0.6, 0.15

@@ -13,12 +13,12 @@ from ..corpora.conversion import Conversion
 from ..corpora.reading import FORMATS, corpus_files, read_paths
 from ..corpora.splitting import PARTS, assign_parts, read_shares
 from ..errors import AnasampleError
-from ..files import check_output, whole_or_nothing
 from ..grammar.forms import Form
 from ..grammar.markables import Markables
 from ..grammar.pronouns import KINDS
 from ..pipelines import DEFAULT_PIPELINE
-from ..progress import showing_progress
+from ..support.files import check_output, whole_or_nothing
+from ..support.progress import showing_progress
 from .options import Corpora, Pipeline, print_table
 
 # Writing a DocBin copies each attribute several times, so unused ones cost much memory.

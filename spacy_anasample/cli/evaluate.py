@@ -3,10 +3,10 @@ from typing import Annotated, Any
 
 import typer
 
-from ..config import check_kinds
-from ..model_files import load_model
+from ..model.config import check_kinds
+from ..model.folder import load_model
 from ..pipelines import DEFAULT_PIPELINE, parser
-from ..progress import showing_progress
+from ..support.progress import showing_progress
 from .options import Corpora, ModelName, Pipeline, Pronouns, Threshold, kinds_of, print_table, read_gold
 
 

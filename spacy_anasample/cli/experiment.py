@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from ..config import load_setup
+from ..model.config import load_setup
 from ..pipelines import DEFAULT_PIPELINE
-from ..progress import showing_progress
+from ..support.progress import showing_progress
 from .options import ConfigName, Corpora, Pipeline, read_gold
 
 Output = Annotated[Path, typer.Option("--output", "-o", file_okay=False, help="The folder for the results.")]
@@ -40,7 +40,7 @@ def sampling(
     from ..experiments.output import new_figure
     from ..experiments.sampling import Study, cut_folds
     from ..experiments.sampling_report import Report
-    from ..training import training_instances
+    from ..learning.fitting import training_instances
 
     new_figure(1, 1)  # a missing library shows before the work
     setup = load_setup(config)

@@ -3,20 +3,20 @@ from typing import Annotated
 import numpy as np
 import typer
 
-from ..batch.cleaning import CleanText
-from ..batch.inputs import mended
-from ..config import check_kinds
-from ..decoding import link
+from ..candidates.filters import EXPLANATIONS, Reason
+from ..candidates.pairs import removal_reasons, window_pairs
+from ..decoding.resolution import link
 from ..errors import AnasampleError
-from ..features.filters import EXPLANATIONS, Reason
-from ..features.pairs import removal_reasons, window_pairs
-from ..formats.text import harmless
 from ..grammar.forms import Form
 from ..grammar.markables import Markables
 from ..grammar.parse import check_annotation
 from ..grammar.pronouns import KINDS
-from ..model_files import load_model
+from ..model.config import check_kinds
+from ..model.folder import load_model
 from ..pipelines import DEFAULT_PIPELINE, parser
+from ..texts.cleaning import CleanText
+from ..texts.formats.text import harmless
+from ..texts.inputs import mended
 from .options import ModelName, Pipeline, Pronouns, Threshold, kinds_of, print_table
 
 

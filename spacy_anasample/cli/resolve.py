@@ -7,17 +7,17 @@ from typing import Annotated
 
 import typer
 
-from ..batch.executors import processed
-from ..batch.inputs import STANDARD_INPUT, Problem, Text, list_files, mended, read_texts
-from ..batch.journal import Journal
-from ..batch.worker import Settings
-from ..config import check_kinds
 from ..errors import AnasampleError
-from ..files import check_output
-from ..formats import WRITERS
-from ..model_files import fingerprint, load_model, shipped_models
+from ..model.config import check_kinds
+from ..model.folder import fingerprint, load_model, shipped_models
 from ..pipelines import DEFAULT_PIPELINE
-from ..progress import showing_progress, track
+from ..support.files import check_output
+from ..support.progress import showing_progress, track
+from ..texts.executors import processed
+from ..texts.formats import WRITERS
+from ..texts.inputs import STANDARD_INPUT, Problem, Text, list_files, mended, read_texts
+from ..texts.journal import Journal
+from ..texts.worker import Settings
 from .options import ModelName, Pipeline, Pronouns, Threshold, kinds_of
 
 

@@ -6,15 +6,15 @@ from typing import Annotated
 import typer
 from spacy.tokens import Doc
 
-from ..batch.cleaning import CleanText
-from ..batch.inputs import Problem, list_files, read_texts
-from ..batch.pieces import cut
-from ..config import load_setup
 from ..errors import AnasampleError
-from ..files import check_output, check_replaceable
-from ..model_files import FILES, save_model
+from ..model.config import load_setup
+from ..model.folder import FILES, save_model
 from ..pipelines import DEFAULT_PIPELINE, parser
-from ..progress import showing_progress, track
+from ..support.files import check_output, check_replaceable
+from ..support.progress import showing_progress, track
+from ..texts.cleaning import CleanText
+from ..texts.inputs import Problem, list_files, read_texts
+from ..texts.pieces import cut
 from .options import Corpora, Pipeline, print_table, read_gold
 
 
@@ -49,8 +49,8 @@ def train(
     pipeline: Pipeline = DEFAULT_PIPELINE,
 ) -> None:
     """Train a model. Flags override the config."""
-    from .. import training
-    from ..cotraining.training import cotrain
+    from ..learning import fitting as training
+    from ..learning.cotraining.training import cotrain
 
     config = config or ("cotraining-pronouns" if unlabelled else "default")
     setup = load_setup(config).override(sampler=sampler, ratio=ratio, classifier=classifier, seed=seed)

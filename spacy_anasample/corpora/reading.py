@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 
 from ..errors import AnasampleError, bad_file, unknown_choice
 from ..pipelines import DEFAULT_PIPELINE
-from ..progress import track
+from ..support.progress import track
 from .conversion import Conversion
 from .gold import about
 from .mmax import document_name, words_file_of

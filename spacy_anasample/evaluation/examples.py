@@ -6,12 +6,12 @@ import numpy as np
 from spacy.tokens import Span
 from spacy.training import Example
 
-from ..decoding import Resolution, Resolved
-from ..features.pairs import Pairs
+from ..candidates.pairs import Pairs
+from ..decoding.resolution import Resolution, Resolved
 from ..grammar.markables import Markables
 from ..grammar.phrases import given_phrase
 from ..grammar.pronouns import KINDS
-from ..labels import Labels
+from ..learning.labels import Labels
 from .measures import precision_recall_f
 from .outcomes import outcomes
 from .report import HEADLINE

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
+from ..support.arrays import Array
 
 RESAMPLES = 1000
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..config import PairSettings
-from ..decoding import Ranking, Resolution, Resolved
-from ..features.pairs import Pairs, filtered_pairs
+from ..candidates.pairs import Pairs, filtered_pairs
+from ..decoding.resolution import Ranking, Resolution, Resolved
 from ..grammar.clauses import Function
 from ..grammar.forms import Form
 from ..grammar.markables import Markables
 from ..grammar.pronouns import ES, KINDS, Kind, is_polite
-from ..labels import GoldMention, Labels, Status
+from ..learning.labels import GoldMention, Labels, Status
+from ..model.config import PairSettings
 
 INHERENT = "inherent reflexive"
 LOSSES = [

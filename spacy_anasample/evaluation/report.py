@@ -9,18 +9,18 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..arrays import Array
-from ..config import check_kinds
+from ..candidates.pairs import window_pairs
 from ..corpora import gold
-from ..decoding import Resolution, link
+from ..decoding.resolution import Resolution, link
 from ..errors import AnasampleError
-from ..features.pairs import window_pairs
 from ..grammar.markables import Markables
 from ..grammar.parse import check_annotation
 from ..grammar.pronouns import KINDS
-from ..labels import Labels
-from ..model import Model
-from ..progress import track
+from ..learning.labels import Labels
+from ..model.config import check_kinds
+from ..model.model import Model
+from ..support.arrays import Array
+from ..support.progress import track
 from .measures import figures
 from .outcomes import INHERENT, LOSSES, Outcome, closest_labelled, nearest_subject_ranking, outcomes
 

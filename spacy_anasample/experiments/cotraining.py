@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 from spacy.tokens import Doc
 
-from ..arrays import Array
-from ..classifiers.stored import Scorer, mean_logits
-from ..config import Setup
-from ..cotraining.loop import draw_labelled, iterations
-from ..cotraining.training import check_setup, unlabelled_pairs
-from ..cotraining.views import Views, choose_views, view_names
 from ..errors import AnasampleError
 from ..evaluation.measures import of_decisions
-from ..sampling.instances import Instances
-from ..training import fit, training_instances
+from ..learning.cotraining.loop import draw_labelled, iterations
+from ..learning.cotraining.training import check_setup, unlabelled_pairs
+from ..learning.cotraining.views import Views, choose_views, view_names
+from ..learning.fitting import fit, training_instances
+from ..learning.sampling.instances import Instances
+from ..model.config import Setup
+from ..scoring.stored import Scorer, mean_logits
+from ..support.arrays import Array
 from .jobs import Result, fingerprint, run_jobs
 from .output import Row, markdown, new_figure, write_figure, write_table, write_text
 

@@ -10,9 +10,9 @@ import numpy as np
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
-from ..arrays import Array
-from ..files import whole_or_nothing
-from ..progress import track
+from ..support.arrays import Array
+from ..support.files import whole_or_nothing
+from ..support.progress import track
 
 Key = TypeVar("Key", bound=Hashable)
 Result = dict[str, Array]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import AnasampleError
-from ..files import whole_or_nothing
+from ..support.files import whole_or_nothing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import precision_recall_curve
 
-from ..arrays import Array
-from ..config import Choice
 from ..errors import AnasampleError
 from ..evaluation.measures import of_decisions
-from ..sampling.instances import Instances
-from ..training import fit, sample
+from ..learning.fitting import fit, sample
+from ..learning.sampling.instances import Instances
+from ..model.config import Choice
+from ..support.arrays import Array
 from .jobs import Result, fingerprint, run_jobs
 
 RATIOS = (1, 1.5, 1.75, 2, 2.25, 2.5, 3, 4)

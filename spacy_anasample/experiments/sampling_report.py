@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import run_starts
 from ..evaluation.measures import of_decisions
+from ..support.arrays import run_starts
 from .jobs import Result
 from .output import Row, markdown, new_figure, write_figure, write_table
 from .sampling import ALTERNATIVES, BASELINE, IB2, RANDOM, SELECTED, TABLE_2, TABLE_3, Study, Variant

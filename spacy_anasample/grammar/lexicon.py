@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Array
+from ..support.arrays import Array
 from .words import WORDS
 
 PATH = Path(__file__).parent.parent / "models" / "lexicon-1.npz"

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from ..arrays import Array, int_columns, one_of
+from ..support.arrays import Array, int_columns, one_of
 from .agreement import PLURAL, Agreement, noun_agreement, pronoun_agreement
 from .binding import binder
 from .clauses import MAX_CLIMB, NOUN_TAGS, Clauses, Function

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc
 
-from ..arrays import Array, run_starts
 from ..errors import AnasampleError
+from ..support.arrays import Array, run_starts
 from .repairs import retag_nouns
 from .words import WORDS
 

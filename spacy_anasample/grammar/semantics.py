@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..arrays import Array
+from ..support.arrays import Array
 from .lexicon import UNKNOWN, Trait
 from .markables import Markables
 

@@ -1,0 +1,105 @@
+"""Pairs of an anaphor and a candidate, as two columns of rows in the table of markables."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..grammar.forms import Form
+from ..grammar.markables import Markables
+from ..grammar.pronouns import Kind
+from ..model.config import PairSettings
+from ..support.arrays import Array, one_of, ranges, run_starts
+from .filters import FILTERS, Reason
+
+# Bounds on the markables looked at, whatever the window, for text with no sentence ends.
+MAX_BEFORE, MAX_AFTER = 400, 100
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Sorted by anaphor, then candidate. An anaphor paired with itself stands for "no antecedent"."""
+
+    markables: Markables
+    anaphor: Array
+    candidate: Array
+    is_shortlist: bool = False  # the few pairs of the second pass, which can afford wide features
+
+    def __len__(self) -> int:
+        return len(self.anaphor)
+
+    def select(self, rows: Array) -> "Pairs":
+        return Pairs(self.markables, self.anaphor[rows], self.candidate[rows], self.is_shortlist)
+
+    @cached_property
+    def starts(self) -> Array:
+        """The first pair of each anaphor."""
+        return run_starts(self.anaphor)
+
+    @cached_property
+    def is_none(self) -> Array:
+        same: Array = self.anaphor == self.candidate
+        return same
+
+    @cached_property
+    def sentence_distance(self) -> Array:
+        distance: Array = self.markables.sentence[self.anaphor] - self.markables.sentence[self.candidate]
+        return distance
+
+    @cached_property
+    def word_distance(self) -> Array:
+        """Negative where the candidate follows."""
+        distance: Array = self.markables.position[self.anaphor] - self.markables.position[self.candidate]
+        return distance
+
+    def nearer(self, flags: Array) -> Array:
+        """For each pair, how many flagged candidates stand between it and the anaphor."""
+        counted = np.concatenate([[0], (flags & ~self.is_none).cumsum()])
+        first, end = self._between
+        nearer: Array = counted[end] - counted[first]
+        return nearer
+
+    @cached_property
+    def _between(self) -> tuple[Array, Array]:
+        """For each pair, the range of the pairs whose candidates stand between its two markables."""
+        size, rows = len(self.markables), np.arange(len(self))
+        own_place = (self.anaphor * size + self.candidate).searchsorted(self.anaphor * (size + 1))
+        return np.minimum(rows + 1, own_place), np.maximum(rows, own_place)
+
+
+def anaphors(markables: Markables, kinds: list[str]) -> Array:
+    wanted = [Kind[kind.upper()] for kind in kinds]
+    return np.flatnonzero(one_of(markables.kind, *wanted) & (markables.form != Form.OTHER_PERSON))
+
+
+def window_pairs(markables: Markables, settings: PairSettings) -> Pairs:
+    """Each anaphor with all markables of its sentence and of the `window` sentences before it."""
+    rows = anaphors(markables, settings.kinds)
+    sentence = markables.sentence[rows]
+    in_window = np.searchsorted(markables.sentence, sentence - settings.window)
+    in_doc = np.searchsorted(markables.doc, markables.doc[rows])
+    first = np.maximum.reduce([in_window, in_doc, rows - MAX_BEFORE])
+    end = np.minimum(np.searchsorted(markables.sentence, sentence, side="right"), rows + MAX_AFTER)
+    # A binder can stand further off, after a long list.
+    binder = np.where(markables.kind[rows] == Kind.REFLEXIVE, markables.binder[rows], -1)
+    first = np.where(binder >= 0, np.maximum(np.minimum(first, binder), rows - 10 * MAX_BEFORE), first)
+    owner, candidate = ranges(first, end)
+    return Pairs(markables, rows[owner], candidate)
+
+
+def removal_reasons(pairs: Pairs, settings: PairSettings) -> Array:
+    """Why the filter removes each pair; `Reason.KEPT` where it does not."""
+    reasons = FILTERS[settings.filter](pairs.markables, pairs.anaphor, pairs.candidate)
+    reasons[pairs.is_none] = Reason.KEPT
+    kept = reasons == Reason.KEPT
+    if len(pairs):
+        reasons[kept & (pairs.nearer(kept) >= settings.max_candidates)] = Reason.TOO_FAR
+    return reasons
+
+
+def filtered_pairs(markables: Markables, settings: PairSettings, *, with_none: bool) -> Pairs:
+    pairs = window_pairs(markables, settings)
+    kept = removal_reasons(pairs, settings) == Reason.KEPT
+    # A reflexive is bound whether it refers or not.
+    may_be_none = with_none & (markables.kind[pairs.anaphor] != Kind.REFLEXIVE)
+    return pairs.select(kept & (may_be_none | ~pairs.is_none))

@@ -1,0 +1,1 @@
+"""Decoders turn scores into a Resolution."""

@@ -1,0 +1,1 @@
+"""The attributes on Token and Doc, and the records behind them."""

@@ -1,0 +1,1 @@
+"""From gold Docs to a model."""

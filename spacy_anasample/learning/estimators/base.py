@@ -1,0 +1,55 @@
+"""What our estimators share: they predict through their stored form, so the two cannot differ."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from ...errors import AnasampleError
+from ...scoring.stored import Scorer
+from ...support.arrays import Array, distinct_rows, sigmoid
+
+
+class PairClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """`levels` gives the number of categories of each column, 0 for a number; by default all are numbers."""
+
+    levels: Sequence[int] | None
+
+    def fit(
+        self, X: Array, y: Array, sample_weight: Array | None = None, groups: Array | None = None
+    ) -> Self:
+        """`groups` gives each pair's anaphor, in runs. Only a ranker uses it."""
+        X = np.asarray(X, dtype=np.float32)
+        self.classes_, encoded = np.unique(y, return_inverse=True)
+        if len(self.classes_) != 2:
+            raise AnasampleError(
+                "Training needs both positive and negative pairs. Give it more labelled text."
+            )
+        self.n_features_in_ = X.shape[1]
+        self.levels_ = np.zeros(X.shape[1], dtype=np.int64) if self.levels is None else np.array(self.levels)
+        weights = np.ones(len(X)) if sample_weight is None else np.asarray(sample_weight, dtype=float)
+        self.groups_ = groups
+        self.scorer_ = self._fit(X, encoded == 1, weights)
+        del self.groups_
+        return self
+
+    def _fit(self, values: Array, labels: Array, weights: Array) -> Scorer:
+        raise NotImplementedError
+
+    def decision_function(self, X: Array) -> Array:
+        return self.scorer_.logits(np.asarray(X, dtype=np.float32))
+
+    def predict_proba(self, X: Array) -> Array:
+        positive = sigmoid(self.decision_function(X))
+        return np.column_stack([1 - positive, positive])
+
+    def predict(self, X: Array) -> Array:
+        predicted: Array = self.classes_[1 * (self.decision_function(X) > 0)]
+        return predicted
+
+
+def collapse(values: Array, labels: Array, weights: Array) -> tuple[Array, Array, Array]:
+    """Equal instances as one, with their weights added. Symbolic features repeat a lot."""
+    rows, inverse = distinct_rows(np.column_stack([values, labels.astype(values.dtype)]))
+    return rows[:, :-1], rows[:, -1] == 1, np.bincount(inverse, weights)

@@ -1,0 +1,61 @@
+"""Gradient-boosted trees."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.ensemble import GradientBoostingClassifier
+
+from ...scoring.stored import Scorer, one_hot
+from ...support.arrays import Array
+from ...support.registry import register
+from .base import PairClassifier, collapse
+
+
+def _tree_arrays(tree: Any, first: int, learning_rate: float) -> dict[str, Array]:
+    is_leaf = tree.children_left < 0
+    children = np.column_stack([tree.children_left, tree.children_right])
+    return {
+        "feature": np.where(is_leaf, 0, tree.feature),
+        "cut": tree.threshold,
+        "children": first + np.where(is_leaf[:, None], np.arange(tree.node_count)[:, None], children),
+        "leaf": learning_rate * tree.value[:, 0, 0],
+    }
+
+
+@register("classifier", "boosting")
+class Boosting(PairClassifier):
+    def __init__(
+        self,
+        *,
+        levels: Sequence[int] | None = None,
+        trees: int = 100,
+        depth: int = 5,
+        learning_rate: float = 0.15,
+        random_state: int = 0,
+    ) -> None:
+        self.levels = levels
+        self.trees = trees
+        self.depth = depth
+        self.learning_rate = learning_rate
+        self.random_state = random_state
+
+    def _fit(self, values: Array, labels: Array, weights: Array) -> Scorer:
+        values, labels, weights = collapse(values, labels, weights)
+        # The histogram-based class is faster, but shows its trees only through private attributes.
+        booster = GradientBoostingClassifier(
+            n_estimators=self.trees,
+            max_depth=self.depth,
+            learning_rate=self.learning_rate,
+            max_features="sqrt",
+            min_weight_fraction_leaf=min(5 / weights.sum(), 0.1),
+            init="zero",
+            random_state=self.random_state,
+        ).fit(one_hot(values, self.levels_), labels, weights)
+        trees = [estimator.tree_ for estimator in booster.estimators_[:, 0]]
+        roots = np.cumsum([0, *(tree.node_count for tree in trees[:-1])])
+        parts = [
+            _tree_arrays(tree, root, self.learning_rate) for tree, root in zip(trees, roots, strict=True)
+        ]
+        joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        return Scorer("trees", {"levels": self.levels_, "roots": roots, **joined})

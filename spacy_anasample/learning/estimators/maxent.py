@@ -1,0 +1,30 @@
+"""Logistic regression, standing for Weka's Logistic."""
+
+from collections.abc import Sequence
+
+from sklearn.linear_model import LogisticRegression
+
+from ...scoring.stored import Scorer, one_hot
+from ...support.arrays import Array
+from ...support.registry import register
+from .base import PairClassifier, collapse
+
+
+@register("classifier", "maxent")
+class MaximumEntropy(PairClassifier):
+    def __init__(
+        self, *, levels: Sequence[int] | None = None, ridge: float = 0.001, random_state: int = 0
+    ) -> None:
+        self.levels = levels
+        self.ridge = ridge
+        self.random_state = random_state
+
+    def _fit(self, values: Array, labels: Array, weights: Array) -> Scorer:
+        if self.ridge <= 0:
+            raise ValueError("ridge must be above 0")
+        values, labels, weights = collapse(values, labels, weights)
+        regression = LogisticRegression(C=0.5 / self.ridge, solver="newton-cholesky")
+        regression.fit(one_hot(values, self.levels_).astype(float), labels, weights)
+        return Scorer(
+            "linear", {"levels": self.levels_, "weights": regression.coef_[0], "bias": regression.intercept_}
+        )

@@ -1,0 +1,150 @@
+"""Gold annotation laid over a table of markables, and the labels of pairs that follow from it."""
+
+from collections.abc import Callable, Sequence
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from ..candidates.pairs import Pairs
+from ..corpora import gold
+from ..grammar.forms import Form
+from ..grammar.markables import Markables
+from ..grammar.phrases import given_phrase
+from ..grammar.pronouns import FORMS, KINDS, KINDS_BY_TAG, Kind
+from ..support.arrays import Array, run_sum
+
+
+class Status(IntEnum):
+    UNLABELLED = 0
+    REFERS = 1
+    NON_REFERRING = 2
+    INHERENT_REFLEXIVE = 3
+
+
+_STATUS_OF_LABEL = {
+    gold.UNRESOLVED: Status.UNLABELLED,
+    gold.NON_REFERRING: Status.NON_REFERRING,
+    gold.INHERENT_REFLEXIVE: Status.INHERENT_REFLEXIVE,
+}
+
+
+class GoldMention(NamedTuple):
+    token: int
+    row: int  # -1 where no markable was found for it
+    kind: Kind
+    is_noun_phrase: bool
+
+
+class Labels:
+    """The markables may come from the gold Docs themselves, or from a parse of their raw text."""
+
+    def __init__(self, markables: Markables, gold_docs: Sequence[Doc]) -> None:
+        self.markables = m = markables
+        self.entity = np.full(len(m), -1)
+        self.status = np.full(len(m), Status.UNLABELLED)
+        self.chains: list[list[GoldMention]] = []
+        self._by_extent = {(phrase.start, phrase.end): row for row, phrase in enumerate(m.phrases)}
+        partial = [gold.about(doc).get("coverage") == "partial" for doc in gold_docs]
+        self.is_partial = np.array(partial, dtype=bool)[m.doc]
+        # Where chains are complete, an `es` or `Sie` outside them is expletive or polite, and a noun is new.
+        capitalised = [m.parse.words[p.head].startswith(("Sie", "Ihr", "Ihnen")) for p in m.phrases]
+        may_not_refer = (m.is_es | np.array(capitalised, dtype=bool)) & (m.kind != Kind.NONE)
+        self.status[(may_not_refer | (m.kind >= Kind.NAME)) & ~self.is_partial] = Status.NON_REFERRING
+        for number, doc in enumerate(gold_docs):
+            self._add_doc(doc, number)
+            if (kinds := gold.about(doc).get("kinds")) is not None:
+                others = ~np.isin(m.kind, [KINDS.index(kind) for kind in kinds])
+                self.status[(m.doc == number) & others] = Status.UNLABELLED
+        self.status[self.is_partial & (m.kind >= Kind.NAME)] = Status.UNLABELLED
+
+    def _locator(self, doc: Doc, number: int) -> Callable[[Span], GoldMention]:
+        m = self.markables
+        parsed, offset = m.parse.docs[number], m.parse.offsets[number]
+        characters = None
+        if parsed is not doc:
+            characters = [token.idx for token in doc] if parsed.text == doc.text else gold.raw_text(doc)[1]
+
+        def locate(span: Span) -> GoldMention:
+            found: Span | None = span
+            if characters:
+                last = characters[span.end - 1] + len(span[-1])
+                found = parsed.char_span(characters[span.start], last, alignment_mode="expand")
+            assert found is not None
+            extent = (offset + found.start, offset + max(found.end, found.start + 1))
+            row = self._by_extent.get(extent, -1)
+            phrase = m.phrases[row] if row >= 0 else given_phrase(m.clauses, *extent, False)
+            if row < 0:
+                row = (m.coordination_at if phrase.conjuncts else m.simple_at).get(phrase.head, -1)
+            kind = Kind(m.kind[row]) if row >= 0 else Kind.NONE
+            if kind == Kind.NONE and len(span) == 1 and span[0].lower_ in FORMS - {"das"}:
+                kind = KINDS_BY_TAG.get(span[0].tag_, Kind.NONE)
+            is_pronoun = Kind.NONE < kind < Kind.NAME or m.parse.tags[phrase.head].startswith(("P", "ART"))
+            return GoldMention(phrase.head, row, kind, bool(phrase.conjuncts) or not is_pronoun)
+
+        return locate
+
+    def _add_doc(self, doc: Doc, number: int) -> None:
+        locate = self._locator(doc, number)
+        for group in gold.clusters(doc):
+            mentions = [locate(span) for span in group if span.label_ not in (gold.CLAUSE, gold.SPLIT)]
+            rows = [mention.row for mention in mentions if mention.row >= 0]
+            if len(mentions) < len(group):  # no noun phrase can be the right answer
+                self.status[rows] = Status.UNLABELLED
+                continue
+            self.entity[rows], self.status[rows] = len(self.chains), Status.REFERS
+            self.chains.append(sorted(set(mentions)))
+        for span in doc.spans.get(gold.MARKABLES, []):
+            if span.label_ in _STATUS_OF_LABEL and (row := locate(span).row) >= 0 and self.entity[row] < 0:
+                self.status[row] = _STATUS_OF_LABEL[span.label_]
+
+    @cached_property
+    def _wide_entity(self) -> Array:
+        """Partial labels link no two noun phrases, so there equal wording counts as the same entity."""
+        m, count = self.markables, len(self.chains)
+        own = np.where(self.entity >= 0, self.entity, count + len(m) + np.arange(len(m)))
+        renamed = np.arange(count + 2 * len(m))
+        nouns = np.flatnonzero(self.is_partial & m.is_noun_phrase)
+        renamed[own[nouns]] = count + m.wording[nouns]
+        entities: Array = renamed[own]
+        return entities
+
+    def corefer(self, one: Array, other: Array) -> Array:
+        same: Array = (self._wide_entity[one] == self._wide_entity[other]) & (one != other)
+        return same
+
+    @cached_property
+    def closest(self) -> Array:
+        """For each markable, the coreferent one before it, or for a cataphor the one after it."""
+        closest = np.full(len(self.markables), -1)
+        for chain in self.chains:
+            rows = sorted({mention.row for mention in chain if mention.row >= 0})
+            if len(rows) > 1:
+                closest[rows] = [rows[1], *rows[:-1]]
+        return closest
+
+    def of_pairs(self, pairs: Pairs, scheme: str) -> tuple[Array, Array]:
+        """Which pairs are positive, and which are labelled at all."""
+        m, anaphor, candidate = self.markables, pairs.anaphor, pairs.candidate
+        known = np.isin(self.status[anaphor], [Status.REFERS, Status.NON_REFERRING])
+        if scheme == "closest":
+            positive = self.closest[anaphor] == candidate
+        elif scheme == "cotraining":  # pairs beyond the closest antecedent are left out
+            closest = np.where(self.closest[anaphor] < anaphor, self.closest[anaphor], -1)
+            positive, known = closest == candidate, known & (candidate >= closest)
+        else:
+            positive = self.corefer(anaphor, candidate)
+            is_open = self.is_partial & (self.status == Status.UNLABELLED) & (m.form <= Form.DEMONSTRATIVE)
+            known &= ~is_open[candidate]
+        if len(pairs):
+            positive |= pairs.is_none & (run_sum(1 * positive, pairs.starts) == 0)
+        return positive, known
+
+    def intervenes(self, pairs: Pairs) -> Array:
+        closest = self.closest[pairs.anaphor]
+        between: Array = (closest >= 0) & (
+            (pairs.candidate - closest) * (pairs.candidate - pairs.anaphor) < 0
+        )
+        return between

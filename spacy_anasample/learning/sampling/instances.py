@@ -1,0 +1,51 @@
+"""Labelled pairs as a sampler or classifier sees them."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...errors import AnasampleError
+from ...support.arrays import Array
+
+
+@dataclass(frozen=True)
+class Instances:
+    values: Array  # one row a pair, one column a feature
+    names: tuple[str, ...]
+    levels: tuple[int, ...]
+    labels: Array
+    anaphor: Array
+    doc: Array
+    intervenes: Array  # the candidate stands between the anaphor and its closest antecedent
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def select(self, rows: Array) -> "Instances":
+        columns = ("values", "labels", "anaphor", "doc", "intervenes")
+        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
+
+    def with_features(self, columns: list[int]) -> "Instances":
+        names, levels = (tuple(values[c] for c in columns) for values in (self.names, self.levels))
+        return replace(self, values=self.values[:, columns], names=names, levels=levels)  # type: ignore[arg-type]
+
+    @property
+    def negatives(self) -> Array:
+        return np.flatnonzero(~self.labels)
+
+    @property
+    def ratio(self) -> float:
+        """Negatives for each positive."""
+        return len(self.negatives) / max(int(self.labels.sum()), 1)
+
+    def negatives_for(self, ratio: float) -> int:
+        """How many negatives make that ratio, or all where there are too few."""
+        if not isinstance(ratio, int | float) or not 0 < ratio < math.inf:
+            raise AnasampleError(
+                f"The ratio is the number of negatives for each positive, above 0, not {ratio!r}."
+            )
+        return min(round(ratio * int(self.labels.sum())), len(self.negatives))
+
+    def positives_and(self, negatives: Array) -> Array:
+        return np.sort(np.concatenate([np.flatnonzero(self.labels), negatives]))

@@ -1,0 +1,11 @@
+import numpy as np
+
+from ...support.arrays import Array
+from ...support.registry import register
+from .instances import Instances
+
+
+@register("sampler", "local")
+def sample_locally(instances: Instances, *, classifier: object = None, random_state: int = 0) -> Array:
+    """Keep the negatives that stand between an anaphor and its antecedent (Soon et al. 2001)."""
+    return np.flatnonzero(instances.labels | instances.intervenes)

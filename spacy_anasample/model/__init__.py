@@ -1,0 +1,1 @@
+"""The model, its set-up and its folder."""

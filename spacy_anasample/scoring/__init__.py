@@ -1,0 +1,1 @@
+"""Scorers give each candidate pair a score."""

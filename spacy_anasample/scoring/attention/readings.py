@@ -1,0 +1,75 @@
+"""The encoder's readings of a table of markables, window by window."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import accumulate, chain
+from pathlib import Path
+
+import numpy as np
+
+from ...grammar.markables import Markables
+from ...support.arrays import Array, run_starts
+from ...support.files import whole_or_nothing
+from ...support.progress import track
+from .network import Encoder, Window
+from .windows import stretches
+
+MAX_SUBWORDS_OF_A_WORD = 12
+
+
+@dataclass(frozen=True)
+class Passage:
+    anaphors: Array  # rows of markables
+    first: int  # the row of the first markable inside it
+    window: Window
+
+
+def passages(m: Markables, anaphors: Array, encoder: Encoder) -> Iterator[Passage]:
+    parse = m.parse
+    for rows in np.split(anaphors, run_starts(m.doc[anaphors])[1:]) if len(anaphors) else ():
+        doc = int(m.doc[rows[0]])
+        offset, words = parse.offsets[doc], parse.words[parse.offsets[doc] : parse.offsets[doc + 1]]
+        # Byte-level vocabularies mark the space before a word; the others ignore it.
+        distinct = list(set(words))
+        pieces = dict(
+            zip(distinct, encoder.subwords([f" {word.strip()}".rstrip() for word in distinct]), strict=True)
+        )
+        split = [pieces[word][:MAX_SUBWORDS_OF_A_WORD] for word in words]
+        subwords, places = list(chain.from_iterable(split)), [0, *accumulate(map(len, split))]
+        first, end = np.searchsorted(m.doc, [doc, doc + 1]).tolist()
+        heads = np.array(places)[m.head[first:end] - offset]
+        anchors = heads[rows - first].tolist()
+        for start, stop, served in stretches(anchors, len(subwords), encoder.window_size):
+            low, high = (first + np.searchsorted(heads, [start, stop])).tolist()
+            phrases = [
+                (
+                    max(places[p.core[0] - offset] - start, 0),
+                    min(places[p.core[-1] + 1 - offset], stop) - start,
+                    head - start,
+                )
+                for p, head in zip(
+                    m.phrases[low:high], heads[low - first : high - first].tolist(), strict=True
+                )
+            ]
+            window = Window(subwords[start:stop], [anchors[number] - start for number in served], phrases)
+            yield Passage(rows[served.start : served.stop], low, window)
+
+
+def read(found: list[Passage], encoder: Encoder, name: str) -> Iterator[Array]:
+    """With ANASAMPLE_CACHE set to a folder, each window is encoded only once, however often one retrains."""
+    folder = os.environ.get("ANASAMPLE_CACHE")
+    windows = [passage.window for passage in found]
+    if not folder:
+        yield from track(encoder.read(windows), "Encoding", len(windows))
+        return
+    keys = (hashlib.sha256(repr((name, encoder.int8, window)).encode()).hexdigest() for window in windows)
+    paths = [Path(folder) / f"{key[:32]}.npy" for key in keys]
+    missing = {path: window for path, window in zip(paths, windows, strict=True) if not path.exists()}
+    for path, reading in zip(
+        missing, track(encoder.read(list(missing.values())), "Encoding", len(missing)), strict=True
+    ):
+        with whole_or_nothing(path) as draft:
+            np.save(draft, reading)
+    yield from map(np.load, paths)

@@ -1,0 +1,51 @@
+"""The default features, and how much each attention head of a frozen encoder looks at the candidate."""
+
+import os
+
+import numpy as np
+
+from ...candidates.pairs import Pairs
+from ...grammar.forms import Form
+from ...grammar.markables import Markables
+from ...grammar.pronouns import Kind
+from ...support.arrays import Array
+from ...support.registry import register
+from .default import default_features
+from .table import FeatureTable
+
+# Attention below this is noise, which the logarithm would blow up.
+FLOOR = 0.003
+
+
+def _kept_between_passes(_: Markables) -> dict[tuple[str, bool], list[tuple[Array, int, Array]]]:
+    return {}
+
+
+@register("features", "encoder")
+def encoder_features(
+    pairs: Pairs, *, encoder: str = "deepset/gbert-base", int8: bool = True, version: int = 1
+) -> FeatureTable:
+    """The encoder reads for personal and possessive pronouns. Grammar settles the other kinds."""
+    from ..attention.network import load_encoder
+    from ..attention.readings import passages, read
+
+    m, name = pairs.markables, os.environ.get("ANASAMPLE_ENCODER") or encoder
+    model, readings = load_encoder(name, int8), m.shared(_kept_between_passes)
+    if (name, int8) not in readings:
+        docs = m.doc[pairs.anaphor[m.kind[pairs.anaphor] <= Kind.POSSESSIVE]]
+        found = list(passages(m, np.flatnonzero((m.form <= Form.POSSESSIVE) & np.isin(m.doc, docs)), model))
+        weights = read(found, model, name)
+        readings[name, int8] = [(p.anaphors, p.first, w) for p, w in zip(found, weights, strict=True)]
+
+    attention = np.zeros((len(pairs), model.layers * model.heads), dtype=np.float32)
+    is_read = np.zeros(len(pairs), dtype=bool)
+    for anaphors, first, table in readings[name, int8]:
+        rows = np.arange(*np.searchsorted(pairs.anaphor, [anaphors[0], anaphors[-1] + 1]))
+        anchor, phrase = np.searchsorted(anaphors, pairs.anaphor[rows]), pairs.candidate[rows] - first
+        inside = (anaphors[anchor] == pairs.anaphor[rows]) & (phrase >= 0) & (phrase < table.shape[1])
+        attention[rows[inside]], is_read[rows[inside]] = table[anchor[inside], phrase[inside]], True
+    attention[pairs.is_none] = 0
+    features = default_features(pairs, version=version)
+    features.number("encoder.read", is_read)
+    features.numbers("encoder.attention", np.log1p(attention / FLOOR) / 3)
+    return features

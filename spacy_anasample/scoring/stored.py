@@ -1,0 +1,123 @@
+"""A fitted classifier as plain arrays. Scoring with one imports no scikit-learn."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from ..support.arrays import Array, product
+from ..support.registry import lookup, register
+from .neighbours import Neighbours
+
+CHUNK_ROWS = 2048
+
+
+@dataclass(frozen=True)
+class Scorer:
+    form: str  # the name of the registered function that applies the arrays
+    arrays: dict[str, Array]
+
+    @cached_property
+    def _apply(self) -> Callable[[Array], Array]:
+        """A class may be registered, to build an index once."""
+        form = lookup("scorer", self.form)
+        arrays = {name: array for name, array in self.arrays.items() if name != "columns"}
+        return form(**arrays) if isinstance(form, type) else partial(form, **arrays)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scorer, (self.form, self.arrays)
+
+    def logits(self, values: Array) -> Array:
+        """The log odds that each row is a positive pair."""
+        if "columns" in self.arrays:  # it was fitted on one view of the features
+            values = values[:, self.arrays["columns"]]
+        return self._apply(values) if len(values) else np.zeros(0)
+
+
+def one_hot(values: Array, levels: Sequence[int] | Array) -> Array:
+    """The numbers, followed by a column for each category."""
+    sizes = np.asarray(levels)
+    numeric, categorical = np.flatnonzero(sizes == 0), np.flatnonzero(sizes)
+    width = len(numeric) + int(sizes.sum())
+    expanded = np.zeros((len(values), width), dtype=np.float32)
+    expanded[:, : len(numeric)] = values[:, numeric]
+    firsts = len(numeric) + np.cumsum(sizes[categorical]) - sizes[categorical]
+    cells = values[:, categorical].astype(np.intp) + firsts + width * np.arange(len(values))[:, None]
+    expanded.ravel()[cells] = 1
+    return expanded
+
+
+def chunks(values: Array, rows: int = CHUNK_ROWS) -> list[Array]:
+    return [values[start : start + rows] for start in range(0, len(values), rows)]
+
+
+@register("scorer", "network")
+def network_logits(values: Array, levels: Array, hidden: Array, bias: Array, output: Array) -> Array:
+    logits = []
+    for chunk in chunks(values, CHUNK_ROWS // 4):  # small enough to stay in the processor's cache
+        layer = product(one_hot(chunk, levels), hidden)
+        layer += bias
+        logits.append(np.einsum("nh,h->n", np.maximum(layer, 0, out=layer), output))
+    return np.concatenate(logits)
+
+
+@register("scorer", "linear")
+def linear_logits(values: Array, levels: Array, weights: Array, bias: Array) -> Array:
+    return np.concatenate(
+        [np.einsum("nd,d->n", one_hot(chunk, levels), weights) + bias for chunk in chunks(values)]
+    )
+
+
+def gaussian_kernel(points: Array, centres: Array, gamma: float) -> Array:
+    squares = (points**2).sum(axis=1)[:, None] + (centres**2).sum(axis=1)
+    similarities: Array = np.exp(-gamma * (squares - 2 * product(points, centres.T)))
+    return similarities
+
+
+@register("scorer", "kernel")
+def kernel_logits(
+    values: Array, levels: Array, centres: Array, gamma: Array, weights: Array, bias: Array
+) -> Array:
+    kernels = (gaussian_kernel(one_hot(chunk, levels), centres, float(gamma)) for chunk in chunks(values))
+    return np.concatenate([np.einsum("nc,c->n", kernel, weights) + bias for kernel in kernels])
+
+
+register("scorer", "memory")(Neighbours)
+
+
+@register("scorer", "trees")
+def tree_logits(
+    values: Array, levels: Array, roots: Array, feature: Array, cut: Array, children: Array, leaf: Array
+) -> Array:
+    """The sum over trees of a leaf's value. Leaves are their own children."""
+    sums = []
+    for chunk in chunks(values):
+        expanded = one_hot(chunk, levels)
+        rows = np.arange(len(chunk))[:, None]
+        nodes = np.tile(roots, (len(chunk), 1))
+        while True:
+            following = children[nodes, 1 * (expanded[rows, feature[nodes]] > cut[nodes])]
+            if (following == nodes).all():
+                break
+            nodes = following
+        sums.append(leaf[nodes].sum(axis=1))
+    return np.concatenate(sums)
+
+
+def merged(scorers: list[Scorer]) -> list[Scorer]:
+    """Networks whose outputs are averaged are one wider network, which is faster."""
+    if any(scorer.form != "network" for scorer in scorers):
+        return scorers
+    joined = {
+        name: np.concatenate([scorer.arrays[name] for scorer in scorers], axis=-1)
+        for name in ("hidden", "bias", "output")
+    }
+    joined["output"] /= len(scorers)
+    return [Scorer("network", {"levels": scorers[0].arrays["levels"], **joined})]
+
+
+def mean_logits(scorers: list[Scorer], values: Array) -> Array:
+    mean: Array = np.mean([scorer.logits(values) for scorer in scorers], axis=0)
+    return mean

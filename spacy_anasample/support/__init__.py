@@ -1,0 +1,1 @@
+"""What every layer needs: arrays, safe output, progress bars and the registry."""

@@ -1,0 +1,48 @@
+"""What users stored with a release must open in every later one. Never regenerate these files."""
+
+import json
+
+import pytest
+import spacy
+from helpers import DATA, everything, resolver
+from spacy.tokens import Doc, DocBin
+
+from spacy_anasample import AnasampleError
+from spacy_anasample.corpora import read_corpus
+from spacy_anasample.corpora.gold import about, clusters
+from spacy_anasample.doc.attributes import LINK, record_key
+
+STORED = DATA / "stored"
+EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
+
+
+def annotated_doc():
+    return Doc(spacy.blank("de").vocab).from_bytes((STORED / "doc-1.bin").read_bytes())
+
+
+def test_links_on_a_doc_version_1():
+    assert json.loads(json.dumps(everything(annotated_doc()))) == EXPECTED["doc-1"]
+
+
+@pytest.mark.parametrize("name", [path.name for path in sorted(STORED.glob("model-*"))])
+def test_model_folders_give_the_same_links(name):
+    found = resolver(model=str(STORED / name), threshold=0.01)(annotated_doc())._.anaphora
+    assert [[link.pronoun.i, link.antecedent.text] for link in found] == [row[:2] for row in EXPECTED[name]]
+    assert [link.score for link in found] == pytest.approx([row[2] for row in EXPECTED[name]], abs=0.002)
+
+
+def test_gold_docs_version_1():
+    (doc,) = read_corpus(STORED / "gold-1.spacy")
+    assert [span.text for span in clusters(doc)[0]] == ["Anna Roth", "ihren", "ihr", "Sie"]
+    assert (about(doc)["id"], len(about(doc)["relations"]), doc[1].dep_) == ("T000101.1", 8, "sb")
+
+
+def test_newer_versions_are_refused(tmp_path):
+    (gold,), doc = read_corpus(STORED / "gold-1.spacy"), annotated_doc()
+    about(gold)["format_version"] = 99
+    DocBin(docs=[gold]).to_disk(tmp_path / "new.spacy")
+    with pytest.raises(AnasampleError, match="Upgrade"):
+        read_corpus(tmp_path / "new.spacy")
+    doc.user_data[record_key(LINK, 0)] = (99,)
+    with pytest.raises(AnasampleError, match="Upgrade"):
+        everything(doc)

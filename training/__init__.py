@@ -1,0 +1,1 @@
+"""Recipes for the shipped models and the figures in the docs."""
