@@ -1,23 +1,25 @@
 PYTHON ?= python3
-BIN := .venv/bin
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: setup demo test lint
+.PHONY: demo test lint
 
-setup: .venv/.ready
-
-.venv/.ready: pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
-	$(BIN)/python scripts/install_pipeline.py de_core_news_md
-	touch $@
-
-demo: setup
+demo: .venv/.base
 	$(BIN)/anasample resolve --text "Die Ärztin parkt ihren Wagen. Sie ist spät dran, denn er sprang nicht an."
 
-test: setup
+test: .venv/.extra-test
 	$(BIN)/pytest --quiet --numprocesses 2 --dist loadfile
 
-lint: setup
+lint: .venv/.extra-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+.venv/.base: pyproject.toml
+	test -d $(BIN) || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python scripts/install_pipeline.py de_core_news_md
+	touch $@
+
+.venv/.extra-%: .venv/.base
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	touch $@

@@ -8,8 +8,10 @@ class AnasampleError(ValueError):
 
 
 def unknown_choice(what: str, given: object, choices: Iterable[str]) -> AnasampleError:
+    """The error for a name that is none of the choices."""
     return AnasampleError(f"Unknown {what} {given!r}. Choose from: {', '.join(choices)}.")
 
 
 def bad_file(path: object, problem: str, line: int | None = None) -> AnasampleError:
+    """The error for a file, and a line in it where one is known."""
     return AnasampleError(f"{path}{f', line {line}' if line else ''}: {problem}")

@@ -14,6 +14,7 @@ FACTORY = "anaphora_resolver"
 
 
 def load_pipeline(name: str) -> Language:
+    """A German pipeline, by name or folder."""
     try:
         nlp = spacy.load(name)
     except OSError as error:
@@ -26,6 +27,7 @@ def load_pipeline(name: str) -> Language:
 
 
 def without_resolver(nlp: Language) -> Language:
+    """The same pipeline, with any resolver taken out."""
     for name in nlp.component_names:
         if nlp.get_pipe_meta(name).factory == FACTORY:
             nlp.remove_pipe(name)
@@ -34,6 +36,7 @@ def without_resolver(nlp: Language) -> Language:
 
 @cache
 def parser(name: str = DEFAULT_PIPELINE) -> Language:
+    """A pipeline that only parses, loaded once."""
     return without_resolver(load_pipeline(name))
 
 

@@ -1,7 +1,14 @@
 from pathlib import Path
 
+import numpy as np
 import spacy
 from spacy.tokens import Doc
+
+from spacy_anasample.candidates.pairs import Pairs
+from spacy_anasample.candidates.ranking import Ranking
+from spacy_anasample.decoding.calibration import Calibration
+from spacy_anasample.grammar.markables import Markables
+from spacy_anasample.model.config import Setup
 
 DATA = Path(__file__).parent / "data"
 TEXT = "Die Ärztin parkt ihren Wagen. Sie ist spät dran."
@@ -31,6 +38,14 @@ def built(description):
         morphs=["|".join(_MORPHOLOGY[letter] for letter in morph) for morph in morphs],
         lemmas=[lemma or word for lemma, word in zip(lemmas, words, strict=True)],
     )
+
+
+def decoded(decoder, doc, scores, threshold=0.5, calibration=None):
+    """`scores` is by rows of anaphor and candidate. A row paired with itself is "no antecedent"."""
+    setup = Setup.from_dict({"decoder": {"name": decoder}, "pairs": {"filter": "lenient"}})
+    keys = sorted(scores)
+    ranking = Ranking(Pairs(Markables([doc]), *np.array(keys).T), np.array([scores[key] for key in keys]))
+    return setup.make_decoder().decode(ranking, calibration or Calibration(), threshold)
 
 
 def links(doc):

@@ -28,7 +28,7 @@ def test_attributes(nlp):
 def test_found_with_no_import_and_resolves_without_the_heavy_libraries():
     program = (
         "import spacy, sys; nlp = spacy.load('de_core_news_md');"
-        "assert 'spacy_anasample.model.model' not in sys.modules;"
+        "assert 'spacy_anasample' not in sys.modules and not spacy.tokens.Token.has_extension('antecedent');"
         "nlp.add_pipe('anaphora_resolver');"
         f"print(nlp({TEXT!a})[6]._.antecedent.start_char, 'sklearn' in sys.modules)"
     )

@@ -22,10 +22,11 @@ from spacy_anasample.experiments.output import markdown, new_figure, write_figur
 from spacy_anasample.grammar.markables import Markables
 from spacy_anasample.learning.fitting import train
 from spacy_anasample.learning.labels import Labels
-from spacy_anasample.model.config import Choice, load_setup
+from spacy_anasample.model.config import load_setup
 from spacy_anasample.model.folder import load_model
 from spacy_anasample.model.model import Model
 from spacy_anasample.scoring.features.default import GROUPS
+from spacy_anasample.support.registry import Choice
 from training.common import ANSWERED, PIPELINE, ROOT, gold_docs, split_held_out, training_docs
 
 SCORING = ("pcc", "parcorfull-news", "parcorfull-talks")

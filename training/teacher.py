@@ -11,13 +11,14 @@ import numpy as np
 from spacy.tokens import Doc, DocBin
 from spacy.util import minibatch
 
-from spacy_anasample.corpora.gold import NON_REFERRING, Mention, annotate, connected
+from spacy_anasample.corpora.gold import NON_REFERRING, Mention, annotate
 from spacy_anasample.decoding.resolution import link
 from spacy_anasample.grammar.forms import Form
 from spacy_anasample.grammar.markables import Markables
 from spacy_anasample.learning.fitting import train
 from spacy_anasample.model.config import load_setup
 from spacy_anasample.model.model import Model
+from spacy_anasample.support.partition import Partition
 from training.common import ANSWERED, TAUGHT, gold_docs, split_held_out
 from training.passages import NO_ANTECEDENT, Answer, Passage, all_passages, split_richest
 
@@ -65,7 +66,7 @@ def labelled(passages: list[Passage], teacher: Model | None = None) -> Iterator[
                     edges.append((pronoun, Mention(m.span(antecedent).start, m.span(antecedent).end)))
                     mentions += edges[-1]
             about = {"syntax": "predicted", "coverage": "partial", "taught": True, **doc.user_data}
-            yield annotate(doc.copy(), mentions, connected(edges), complete=False, **about)
+            yield annotate(doc.copy(), mentions, Partition(edges).sets(), complete=False, **about)
 
 
 if __name__ == "__main__":

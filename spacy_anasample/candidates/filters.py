@@ -17,6 +17,8 @@ MAX_CATAPHOR_WORDS = 20
 
 
 class Reason(IntEnum):
+    """Why a pair was ruled out."""
+
     KEPT = 0
     PERSON = 1
     AGREEMENT = 2
@@ -65,8 +67,8 @@ def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     is_object = (m.function == Function.ACCUSATIVE) | (m.function == Function.DATIVE)
     follows = candidate > anaphor
     may_follow = (
-        (kind <= Kind.POSSESSIVE)
-        & (form >= Form.OTHER_PRONOUN)
+        m.is_personal_or_possessive[anaphor]
+        & m.stands_alone[candidate]
         & (m.position[candidate] - m.position[anaphor] <= MAX_CATAPHOR_WORDS)
     )
     # The parser often ends a sentence before a relative clause.

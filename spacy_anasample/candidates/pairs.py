@@ -8,9 +8,9 @@ import numpy as np
 from ..grammar.forms import Form
 from ..grammar.markables import Markables
 from ..grammar.pronouns import Kind
-from ..model.config import PairSettings
 from ..support.arrays import Array, one_of, ranges, run_starts
 from .filters import FILTERS, Reason
+from .settings import PairSettings
 
 # Bounds on the markables looked at, whatever the window, for text with no sentence ends.
 MAX_BEFORE, MAX_AFTER = 400, 100
@@ -21,15 +21,15 @@ class Pairs:
     """Sorted by anaphor, then candidate. An anaphor paired with itself stands for "no antecedent"."""
 
     markables: Markables
-    anaphor: Array
-    candidate: Array
-    is_shortlist: bool = False  # the few pairs of the second pass, which can afford wide features
+    anaphor: Array  # (pairs,)
+    candidate: Array  # (pairs,)
 
     def __len__(self) -> int:
         return len(self.anaphor)
 
     def select(self, rows: Array) -> "Pairs":
-        return Pairs(self.markables, self.anaphor[rows], self.candidate[rows], self.is_shortlist)
+        """Some of the pairs, by index or mask."""
+        return Pairs(self.markables, self.anaphor[rows], self.candidate[rows])
 
     @cached_property
     def starts(self) -> Array:
@@ -38,11 +38,13 @@ class Pairs:
 
     @cached_property
     def is_none(self) -> Array:
+        """Which pairs stand for "no antecedent"."""
         same: Array = self.anaphor == self.candidate
         return same
 
     @cached_property
     def sentence_distance(self) -> Array:
+        """0 within a sentence."""
         distance: Array = self.markables.sentence[self.anaphor] - self.markables.sentence[self.candidate]
         return distance
 
@@ -68,6 +70,7 @@ class Pairs:
 
 
 def anaphors(markables: Markables, kinds: list[str]) -> Array:
+    """The rows of the markables to resolve."""
     wanted = [Kind[kind.upper()] for kind in kinds]
     return np.flatnonzero(one_of(markables.kind, *wanted) & (markables.form != Form.OTHER_PERSON))
 
@@ -98,6 +101,7 @@ def removal_reasons(pairs: Pairs, settings: PairSettings) -> Array:
 
 
 def filtered_pairs(markables: Markables, settings: PairSettings, *, with_none: bool) -> Pairs:
+    """The pairs that pass the filter, and if wanted "no antecedent" for each anaphor."""
     pairs = window_pairs(markables, settings)
     kept = removal_reasons(pairs, settings) == Reason.KEPT
     # A reflexive is bound whether it refers or not.

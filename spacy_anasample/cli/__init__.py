@@ -9,7 +9,6 @@ from functools import wraps
 from importlib.metadata import version
 from typing import Annotated, Any
 
-import srsly.msgpack
 import typer
 
 from ..errors import AnasampleError
@@ -65,17 +64,8 @@ for _study in (experiment.sampling, experiment.cotraining):
     studies.command()(_with_short_errors(_study))
 
 
-def _look_up_serialisers_once() -> None:
-    """srsly scans all entry points for each span group it packs: a third of the time for a large corpus."""
-    for name in ("msgpack_encoders", "msgpack_decoders"):
-        if (registry := getattr(srsly.msgpack, name, None)) is not None:
-            for key, function in registry.get_all().items():
-                registry.register(key, func=function)
-            registry.entry_points = False
-
-
 def main() -> None:
-    _look_up_serialisers_once()
+    """The entry point of the command."""
     gc.set_threshold(20_000)  # readers make millions of objects that die without the collector
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")

@@ -1,3 +1,5 @@
+"""`anasample convert`."""
+
 from collections import Counter
 from contextlib import ExitStack
 from enum import StrEnum
@@ -15,7 +17,7 @@ from ..corpora.splitting import PARTS, assign_parts, read_shares
 from ..errors import AnasampleError
 from ..grammar.forms import Form
 from ..grammar.markables import Markables
-from ..grammar.pronouns import KINDS
+from ..grammar.pronouns import PRONOUNS
 from ..pipelines import DEFAULT_PIPELINE
 from ..support.files import check_output, whole_or_nothing
 from ..support.progress import showing_progress
@@ -26,6 +28,8 @@ ATTRIBUTES = ["ORTH", "LEMMA", "TAG", "POS", "MORPH", "HEAD", "DEP", "ENT_IOB", 
 
 
 class SyntaxSource(StrEnum):
+    """Where the parse of a treebank comes from."""
+
     GOLD = "gold"
     PREDICTED = "predicted"
 
@@ -41,7 +45,7 @@ def _counts(doc: Doc) -> dict[str, int]:
         "tokens": len(doc),
         "markables": labels.total(),
         "  taken from the parse, as the corpus does not mark all": labels[gold.FROM_PARSE],
-        **{f"{kind} pronouns": int((forms == Form[kind.upper()]).sum()) for kind in KINDS[:5]},
+        **{f"{kind} pronouns": int((forms == Form[kind.upper()]).sum()) for kind in PRONOUNS},
         "marked as non-referring": labels[gold.NON_REFERRING],
         "marked as inherent reflexives": labels[gold.INHERENT_REFLEXIVE],
         "chains": len(chains),

@@ -1,10 +1,14 @@
+"""`anasample evaluate`."""
+
 import json
 from typing import Annotated, Any
 
 import typer
 
-from ..model.config import check_kinds
+from ..corpora.gold import MARKABLES
+from ..evaluation.report import Evaluation, parsed_again
 from ..model.folder import load_model
+from ..model.model import Request
 from ..pipelines import DEFAULT_PIPELINE, parser
 from ..support.progress import showing_progress
 from .options import Corpora, ModelName, Pipeline, Pronouns, Threshold, kinds_of, print_table, read_gold
@@ -26,21 +30,16 @@ def evaluate(
     pipeline: Pipeline = DEFAULT_PIPELINE,
 ) -> None:
     """Score a model against a corpus, end to end from raw text unless --gold-markables is given."""
-    from ..evaluation.report import Evaluation, labels_from_gold_markables, labels_from_raw_text
-
-    loaded, kinds = load_model(model), kinds_of(pronouns)
-    check_kinds(kinds or [], loaded.setup.pairs.kinds)
+    loaded = load_model(model)
+    request = Request(threshold, kinds_of(pronouns), MARKABLES if gold_markables else None)
+    loaded.kinds_for(request)
     with showing_progress():
         docs = read_gold(corpora, pipeline)
-        labels = (
-            labels_from_gold_markables(docs)
-            if gold_markables
-            else labels_from_raw_text(docs, parser(pipeline))
-        )
-        evaluation = Evaluation(loaded, labels, threshold=threshold, kinds=kinds)
+        inputs = docs if gold_markables else parsed_again(docs, parser(pipeline))
+        evaluation = Evaluation(loaded, inputs, docs, request)
     report = {"mode": "gold markables" if gold_markables else "end to end", **evaluation.report()}
     if errors:
-        mistakes = evaluation.mistakes(docs)
+        mistakes = evaluation.mistakes()
         report["mistakes"] = mistakes[:: max(len(mistakes) // errors, 1)][:errors]
     if as_json:
         typer.echo(json.dumps(report, indent=1, ensure_ascii=False))

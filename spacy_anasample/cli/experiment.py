@@ -1,9 +1,16 @@
+"""`anasample experiment`."""
+
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..experiments.cotraining import PAPER_CONFIGS, run_study
+from ..experiments.output import new_figure
+from ..experiments.sampling import Study, cut_folds
+from ..experiments.sampling_report import Report
+from ..learning.feature_trainer import training_instances
 from ..model.config import load_setup
 from ..pipelines import DEFAULT_PIPELINE
 from ..support.progress import showing_progress
@@ -15,6 +22,8 @@ Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same res
 
 
 class FoldUnit(StrEnum):
+    """What a cross-validation divides."""
+
     PAIRS = "pairs"
     DOCUMENTS = "documents"
 
@@ -37,11 +46,6 @@ def sampling(
     pipeline: Pipeline = DEFAULT_PIPELINE,
 ) -> None:
     """The instance-sampling study. Run it again to go on after an interruption."""
-    from ..experiments.output import new_figure
-    from ..experiments.sampling import Study, cut_folds
-    from ..experiments.sampling_report import Report
-    from ..learning.fitting import training_instances
-
     new_figure(1, 1)  # a missing library shows before the work
     setup = load_setup(config)
     names = [name for listed in classifier or ["memory,tree,maxent"] for name in listed.split(",")]
@@ -70,9 +74,6 @@ def cotraining(
     pipeline: Pipeline = DEFAULT_PIPELINE,
 ) -> None:
     """The co-training study. Run it again to go on after an interruption."""
-    from ..experiments.cotraining import PAPER_CONFIGS, run_study
-    from ..experiments.output import new_figure
-
     new_figure(1, 1)
     setups = {
         Path(n).stem: load_setup(n).override(classifier=classifier, seed=seed)

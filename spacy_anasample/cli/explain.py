@@ -1,3 +1,5 @@
+"""`anasample explain`."""
+
 from typing import Annotated
 
 import numpy as np
@@ -5,14 +7,12 @@ import typer
 
 from ..candidates.filters import EXPLANATIONS, Reason
 from ..candidates.pairs import removal_reasons, window_pairs
-from ..decoding.resolution import link
 from ..errors import AnasampleError
 from ..grammar.forms import Form
-from ..grammar.markables import Markables
 from ..grammar.parse import check_annotation
 from ..grammar.pronouns import KINDS
-from ..model.config import check_kinds
 from ..model.folder import load_model
+from ..model.model import Request
 from ..pipelines import DEFAULT_PIPELINE, parser
 from ..texts.cleaning import CleanText
 from ..texts.formats.text import harmless
@@ -29,18 +29,15 @@ def explain(
 ) -> None:
     """Show each pronoun's candidates with their scores, and what the filter removed and why."""
     loaded, nlp = load_model(model), parser(pipeline)
-    kinds = kinds_of(pronouns) or loaded.setup.pairs.kinds
-    check_kinds(kinds, loaded.setup.pairs.kinds)
+    request = Request(threshold, kinds_of(pronouns))
+    kinds, threshold = loaded.kinds_for(request), loaded.threshold_for(request)
     if len(text) > nlp.max_length:
         raise AnasampleError(f"The text is longer than {nlp.max_length:,} characters. Explain a part of it.")
     doc = nlp(CleanText(mended(text)).text)
     check_annotation(doc)
-    m = Markables([doc])
-    threshold = loaded.setup.decoder.threshold if threshold is None else threshold
-    pair_scores = loaded.score_pairs(m)
-    final = loaded.score_entities(pair_scores)
-    links = {found.anaphor: found for found in link(final, threshold).links}
-    by_pair, by_entity = pair_scores.best_first(), final.best_first()
+    _, ranking, resolution = loaded.run([doc], request)
+    m, links = resolution.markables, {link.anaphor: link for link in resolution.links}
+    by_pair, by_entity = ranking.best_first(), resolution.options
     window = window_pairs(m, loaded.setup.pairs)
     reasons = removal_reasons(window, loaded.setup.pairs)
 

@@ -29,6 +29,7 @@ ConfigName = Annotated[str, typer.Option("--config", help="A shipped set-up or a
 
 
 def kinds_of(pronouns: list[str] | None) -> list[str] | None:
+    """The kinds in all `--pronouns` flags."""
     return [kind.strip() for listed in pronouns for kind in listed.split(",")] if pronouns else None
 
 
@@ -41,6 +42,7 @@ def plain_console() -> Console:
 
 
 def print_table(title: str, header: list[str], rows: Iterable[Iterable[object]]) -> None:
+    """Numbers get separators, and all columns but the first are set to the right."""
     table = Table(box=box.SIMPLE_HEAD, show_header=bool(header), pad_edge=False)
     for number, name in enumerate(header or ["", ""]):
         table.add_column(name, justify="right" if number else "left")
@@ -52,6 +54,7 @@ def print_table(title: str, header: list[str], rows: Iterable[Iterable[object]])
 
 
 def read_gold(corpora: list[Path], pipeline: str) -> list[Doc]:
+    """The gold Docs of the corpora. What was skipped goes to standard error."""
     conversion = Conversion(pipeline)
     docs = list(read_paths(corpora, conversion))
     for what, count in conversion.skipped.items():

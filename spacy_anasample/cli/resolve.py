@@ -1,3 +1,5 @@
+"""`anasample resolve`."""
+
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -7,8 +9,8 @@ from typing import Annotated
 
 import typer
 
+from ..candidates.settings import check_kinds
 from ..errors import AnasampleError
-from ..model.config import check_kinds
 from ..model.folder import fingerprint, load_model, shipped_models
 from ..pipelines import DEFAULT_PIPELINE
 from ..support.files import check_output
@@ -22,6 +24,8 @@ from .options import ModelName, Pipeline, Pronouns, Threshold, kinds_of
 
 
 class Format(StrEnum):
+    """The values of `--format`."""
+
     TEXT = "text"
     JSONL = "jsonl"
     CONLLU = "conllu"

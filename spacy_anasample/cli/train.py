@@ -1,3 +1,5 @@
+"""`anasample train`."""
+
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,10 +9,12 @@ import typer
 from spacy.tokens import Doc
 
 from ..errors import AnasampleError
+from ..learning import fitting
+from ..learning.cotraining.training import cotrain
 from ..model.config import load_setup
-from ..model.folder import FILES, save_model
+from ..model.folder import check_model_output, save_model
 from ..pipelines import DEFAULT_PIPELINE, parser
-from ..support.files import check_output, check_replaceable
+from ..support.files import check_output
 from ..support.progress import showing_progress, track
 from ..texts.cleaning import CleanText
 from ..texts.inputs import Problem, list_files, read_texts
@@ -49,17 +53,14 @@ def train(
     pipeline: Pipeline = DEFAULT_PIPELINE,
 ) -> None:
     """Train a model. Flags override the config."""
-    from ..learning import fitting as training
-    from ..learning.cotraining.training import cotrain
-
     config = config or ("cotraining-pronouns" if unlabelled else "default")
     setup = load_setup(config).override(sampler=sampler, ratio=ratio, classifier=classifier, seed=seed)
     check_output(output, [*corpora, *(unlabelled or ())])
     files = list_files(unlabelled or [])
-    check_replaceable(output, FILES)
+    check_model_output(output)
     with showing_progress():
         docs = read_gold(corpora, pipeline)
-        model = cotrain(docs, _parsed(files, pipeline), setup) if files else training.train(docs, setup)
+        model = cotrain(docs, _parsed(files, pipeline), setup) if files else fitting.train(docs, setup)
     save_model(model, output)
     rows = [
         (key.replace("_", " "), f"1:{value:.2f}" if key.startswith("ratio") else value)

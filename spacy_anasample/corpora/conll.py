@@ -84,6 +84,7 @@ def _text(path: Path, name: str, sentences: list[list[Row]], conversion: Convers
 
 
 def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
+    """The gold Docs of a file."""
     for name, sentences in _documents(path):
         if sentences:
             yield gold_doc(_text(path, name, sentences, conversion), conversion)

@@ -10,6 +10,8 @@ from ..pipelines import DEFAULT_PIPELINE, parser
 
 @dataclass
 class Conversion:
+    """The settings of one reading of corpora, and its counts."""
+
     pipeline: str = DEFAULT_PIPELINE
     predict_syntax: bool = False
     formats: Counter[str] = field(default_factory=Counter)
@@ -18,4 +20,5 @@ class Conversion:
 
     @property
     def nlp(self) -> Language:
+        """The pipeline, loaded on first use."""
         return parser(self.pipeline)

@@ -41,6 +41,8 @@ def _sentences(path: Path) -> Iterator[tuple[int, conllu.TokenList]]:
 
 
 class _Document:
+    """One document, as its sentences come in."""
+
     def __init__(self, name: str, path: Path, conversion: Conversion) -> None:
         self.path, self.conversion = path, conversion
         self.spaces: list[bool] = []
@@ -94,6 +96,7 @@ class _Document:
 
 
 def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
+    """The gold Docs of a file."""
     sentences = list(_sentences(path))
     if not any("global.Entity" in s.metadata or any("Entity=" in t["misc"] for t in s) for _, s in sentences):
         raise bad_file(path, "this CoNLL-U file has no coreference (`Entity=` in its last column).")

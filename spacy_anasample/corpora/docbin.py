@@ -17,6 +17,7 @@ Parser = tuple[Vocab, Callable[[Doc], Doc]]
 
 
 def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
+    """The gold Docs of a file."""
     with open_bytes(path) as stream:
         content = stream.read()
     try:

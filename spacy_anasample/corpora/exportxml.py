@@ -62,6 +62,7 @@ def _article(path: Path, text: Element, number: int) -> Article:
 
 
 def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
+    """The gold Docs of a file, one for each article."""
     number = 0
     for number, element in enumerate(elements(path, "text"), 1):
         text = _article(path, element, number).finish(conversion)

@@ -1,13 +1,13 @@
 """The gold Doc that every reader gives. `docs/corpora.md` describes the format."""
 
-from collections.abc import Hashable, Iterable
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..grammar.clauses import Clauses
-from ..grammar.parse import Parse
 from ..grammar.phrases import given_phrase, parsed_phrases
+from ..grammar.repairs import repaired_parse
 
 FORMAT_VERSION = 1
 MARKABLES, CLUSTERS = "gold_markables", "gold_clusters_"
@@ -16,24 +16,13 @@ NON_REFERRING, INHERENT_REFLEXIVE, FROM_PARSE = "non_referring", "inherent_refle
 CLAUSE, SPLIT = "clause", "split"
 UNRESOLVED = "unresolved"  # refers, but not to one markable of the document
 
-T = TypeVar("T", bound=Hashable)
-
 
 class Mention(NamedTuple):
+    """A span of tokens, with one of the labels above or none."""
+
     start: int
     end: int
     label: str = ""
-
-
-def connected(edges: Iterable[tuple[T, T]]) -> list[list[T]]:
-    """The sets that the edges join."""
-    sets: dict[T, list[T]] = {}
-    for edge in edges:
-        small, large = sorted((sets.setdefault(node, [node]) for node in edge), key=len)
-        if small is not large:
-            large += small
-            sets.update(dict.fromkeys(small, large))
-    return list({id(members): members for members in sets.values()}.values())
 
 
 def annotate(
@@ -50,7 +39,7 @@ def annotate(
         if label not in (CLAUSE, SPLIT):
             labels[start, end] = label or labels.get((start, end), "")
     if not complete:
-        clauses = Clauses(Parse([doc]))
+        clauses = Clauses(repaired_parse([doc]))
         given = [given_phrase(clauses, start, end, False) for start, end in labels]
         taken = {(token, bool(phrase.conjuncts)) for phrase in given for token in phrase.core}
         for phrase in parsed_phrases(clauses, 0, len(doc)):
@@ -66,10 +55,12 @@ def annotate(
 
 
 def about(doc: Doc) -> dict[str, Any]:
+    """What the corpus says of a Doc as a whole: its id, source, coverage and so on."""
     return doc.spans[MARKABLES].attrs if MARKABLES in doc.spans else {}
 
 
 def clusters(doc: Doc) -> list[SpanGroup]:
+    """The gold chains of a Doc."""
     return [group for key, group in doc.spans.items() if key.startswith(CLUSTERS)]
 
 

@@ -9,14 +9,17 @@ from spacy.tokens import Doc
 
 from ..errors import AnasampleError, bad_file
 from ..grammar.clauses import Clauses
-from ..grammar.parse import Parse, check_annotation
+from ..grammar.parse import check_annotation
 from ..grammar.phrases import Phrase, given_phrase, parsed_phrases
+from ..grammar.repairs import repaired_parse
+from ..support.partition import Partition
 from .conversion import Conversion
-from .gold import NON_REFERRING, Mention, annotate, connected
+from .gold import NON_REFERRING, Mention, annotate
 from .source import numbered_lines
 
 
 def parse_record(line: str) -> dict[str, Any]:
+    """One line as an object with a `text`."""
     try:
         record = json.loads(line)
     except json.JSONDecodeError as error:
@@ -76,6 +79,7 @@ def _records(path: Path, longest: int) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
+    """The gold Docs of a file, one for each line."""
     records = list(_records(path, conversion.nlp.max_length))  # mistakes show before the slow parse
     for doc, record in conversion.nlp.pipe(records, as_tuples=True, batch_size=16):
         check_annotation(doc)
@@ -105,7 +109,7 @@ def _antecedent(
 
 
 def _gold_doc(doc: Doc, record: dict[str, Any], conversion: Conversion) -> Doc:
-    clauses = Clauses(Parse([doc]))
+    clauses = Clauses(repaired_parse([doc]))
     parsed = {(t, bool(p.conjuncts)): p for p in parsed_phrases(clauses, 0, len(doc)) for t in p.core}
     mentions, edges = [], []
     for link in record["links"]:
@@ -126,4 +130,4 @@ def _gold_doc(doc: Doc, record: dict[str, Any], conversion: Conversion) -> Doc:
         "coverage": "partial",
         "text": "original",
     }
-    return annotate(doc, mentions, connected(edges), complete=False, **description)
+    return annotate(doc, mentions, Partition(edges).sets(), complete=False, **description)

@@ -8,8 +8,9 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ..errors import bad_file
+from ..support.partition import Partition
 from .conversion import Conversion
-from .gold import CLAUSE, NON_REFERRING, SPLIT, Mention, connected
+from .gold import CLAUSE, NON_REFERRING, SPLIT, Mention
 from .safe_xml import attribute, elements
 from .tiger import read_trees
 from .tokenized import TokenizedText, gold_doc
@@ -18,6 +19,7 @@ MENTION_LEVELS = ("coref", "primmark", "secmark", "groups")
 
 
 def document_name(words_file: Path) -> str:
+    """The name that a document's files share."""
     return re.sub(r"(_words)?\.xml(\.gz)?$", "", words_file.name)
 
 
@@ -37,6 +39,8 @@ def _nearby(words_file: Path, name: str, *folders: str) -> Path | None:
 
 
 class _Document:
+    """One document, read level by level."""
+
     def __init__(self, path: Path, conversion: Conversion) -> None:
         self.path, self.conversion = path, conversion
         self.text = TokenizedText(document_name(path))
@@ -124,10 +128,11 @@ class _Document:
                 edges.append((mention, mentions[targets[0]]))
             elif targets:
                 self.conversion.skipped["relations whose target is not in the document"] += 1
-        self.text.mentions, self.text.chains = list(mentions.values()), connected(edges)
+        self.text.mentions, self.text.chains = list(mentions.values()), Partition(edges).sets()
 
 
 def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
+    """The gold Doc of a words file and the levels beside it."""
     document = _Document(path.resolve(), conversion)
     if not document.text.words:
         raise bad_file(path, "has no words.")

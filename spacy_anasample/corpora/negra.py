@@ -104,6 +104,7 @@ def _articles(path: Path) -> Iterator[Article]:
 
 
 def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
+    """The gold Docs of a file, one for each article."""
     for article in _articles(path):
         if article.text.words:
             yield gold_doc(article.finish(conversion), conversion)

@@ -40,6 +40,7 @@ _SIGNS = {
 
 
 def detect_format(path: Path) -> str | None:
+    """The format that a file's opening shows, if any."""
     with open_bytes(path) as stream:
         start = stream.read(BLOCK)
     if start.startswith(b"\x78\x9c"):  # zlib, which is how a DocBin starts
@@ -82,6 +83,7 @@ def _folder(path: Path, wanted: str | None, conversion: Conversion) -> list[tupl
 
 
 def corpus_files(path: Path, wanted: str | None, conversion: Conversion) -> list[tuple[Path, str]]:
+    """The files to read under a path, each with its format."""
     if str(path) == "sample" and not path.exists():
         path = SAMPLE
     if not path.exists():
@@ -90,6 +92,7 @@ def corpus_files(path: Path, wanted: str | None, conversion: Conversion) -> list
 
 
 def read_paths(paths: list[Path], conversion: Conversion, wanted: str | None = None) -> Iterator[Doc]:
+    """The gold Docs of files and folders, one at a time and none twice."""
     if wanted is not None and wanted not in FORMATS:
         raise unknown_choice("format", wanted, FORMATS)
     files = [found for path in paths for found in corpus_files(path, wanted, conversion)]

@@ -14,6 +14,7 @@ _DECLARED = re.compile(rb"\s*<\?xml[^>]*encoding=.(?!utf)", re.IGNORECASE)
 
 
 def local_name(element: Element) -> str:
+    """An element's name without its namespace."""
     return element.tag.rpartition("}")[2]
 
 
@@ -51,6 +52,7 @@ def elements(path: Path, *names: str) -> Iterator[Element]:
 
 
 def attribute(path: Path, element: Element, name: str) -> str:
+    """An attribute that the format demands."""
     value = element.get(name)
     if not value:
         raise bad_file(path, f"<{local_name(element)}> has no {name.rpartition('}')[2]}.", element.sourceline)  # type: ignore[arg-type]

@@ -16,6 +16,7 @@ BLOCK = 1 << 16
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[BinaryIO]:
+    """A file's content, unpacked if it is gzipped."""
     with path.open("rb") as raw:
         try:
             yield cast(BinaryIO, gzip.GzipFile(fileobj=raw)) if raw.peek(2)[:2] == b"\x1f\x8b" else raw
@@ -26,6 +27,7 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
 
 
 def visible_files(folder: Path) -> list[Path]:
+    """All files below a folder in order of names, without hidden ones."""
     found = (
         path
         for path in folder.rglob("*")
@@ -35,6 +37,7 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 def marked_encoding(start: bytes) -> str | None:
+    """The encoding that a byte order mark of UTF-16 or UTF-32 names."""
     if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"
     return "utf-16" if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else None
@@ -57,6 +60,7 @@ def encoding_of(path: Path) -> str:
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Each line without its end, numbered from 1."""
     encoding, number = encoding_of(path), 0
     with open_bytes(path) as stream:
         try:

@@ -21,7 +21,10 @@ _FEATURES = {
 
 
 class TigerDependencies(Dependencies):
+    """Dependencies from TIGER's flat phrases."""
+
     def phrase(self, node: Node) -> int:
+        """See `Dependencies`."""
         children = node.children
 
         def having(*functions: str) -> list[Node]:
@@ -44,6 +47,7 @@ class TigerDependencies(Dependencies):
 
 
 def read_trees(path: Path) -> TokenizedText:
+    """The words and syntax of a TIGER-XML file."""
     syntax = Syntax(has_gaps=True)
     text = TokenizedText(path.name, syntax=syntax)
     for sentence in elements(path, "s"):

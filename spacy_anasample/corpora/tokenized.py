@@ -53,6 +53,8 @@ class Syntax:
 
 @dataclass
 class TokenizedText:
+    """Words with their coreference, and with syntax where the corpus has it."""
+
     name: str
     words: list[str] = field(default_factory=list)
     sentence_starts: list[int] = field(default_factory=list)
@@ -72,6 +74,7 @@ class TokenizedText:
 
 
 def spaces_as_typed(words: list[str]) -> list[bool]:
+    """Whether a space would follow each word in running text."""
     spaces, awaited = [True] * len(words), ""
     for index, word in enumerate(words):
         following = words[index + 1] if index + 1 < len(words) else "."
@@ -124,6 +127,7 @@ def _with_gold_syntax(text: TokenizedText, syntax: Syntax, spaces: list[bool], c
 
 
 def gold_doc(text: TokenizedText, conversion: Conversion) -> Doc:
+    """The gold Doc, parsed by the pipeline where the corpus has no syntax."""
     spaces = text.spaces or spaces_as_typed(text.words)
     if text.syntax is None or conversion.predict_syntax:
         doc, syntax = _parsed(text, spaces, conversion), "predicted"

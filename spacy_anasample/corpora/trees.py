@@ -65,12 +65,14 @@ class Dependencies:
         raise NotImplementedError
 
     def visit(self, node: Node) -> None:
+        """Find the heads below a node, from the words upwards."""
         if node.word is None:
             for child in node.children:
                 self.visit(child)
             node.head = self.phrase(node)
 
     def attach(self, node: Node, head: int, dep: str) -> None:
+        """Hang a node's head on another token."""
         if node.head != head:
             self.syntax.heads[node.head] = head
             self.syntax.deps[node.head] = "punct" if self.syntax.tags[node.head].startswith("$") else dep
@@ -88,6 +90,7 @@ class Dependencies:
         return first
 
     def add_sentence(self, words: list[Node], roots: list[Node]) -> None:
+        """Append one sentence's tags and dependencies."""
         syntax = self.syntax
         syntax.tags += [{"PROP": "PROAV", "PAV": "PROAV"}.get(word.category, word.category) for word in words]
         syntax.heads += [word.head for word in words]

@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from ..support.partition import Partition
 from .conversion import Conversion
-from .gold import INHERENT_REFLEXIVE, NON_REFERRING, UNRESOLVED, Mention, connected
+from .gold import INHERENT_REFLEXIVE, NON_REFERRING, UNRESOLVED, Mention
 from .tokenized import Syntax, TokenizedText
 from .trees import Node, build_trees
 from .tueba_syntax import TuebaDependencies, lemma, morphology
@@ -15,6 +16,8 @@ _ENTITIES = {"PER": "PER", "ORG": "ORG", "GPE": "LOC", "LOC": "LOC"}
 
 
 class Relation(NamedTuple):
+    """A referential relation between nodes, by their names."""
+
     type: str
     anaphor: str
     targets: list[str]
@@ -54,6 +57,7 @@ class Article:
         TuebaDependencies(syntax).add_sentence(words, roots)
 
     def finish(self, conversion: Conversion) -> TokenizedText:
+        """Turn the relations into chains."""
         text, edges = self.text, []
         for relation in self.relations:
             conversion.relations[relation.type] += 1
@@ -73,7 +77,7 @@ class Article:
                     label = ""
             text.mentions.append(anaphor._replace(label=label))
         text.relations.sort()
-        text.chains = connected(edges)
+        text.chains = Partition(edges).sets()
         return text
 
 

@@ -29,6 +29,7 @@ _VERBAL = (_PERSONS, _NUMBERS, {"i": "Mood=Ind", "k": "Mood=Sub"}, {"s": "Tense=
 
 @cache
 def morphology(code: str) -> str:
+    """A code such as `nsf` in spaCy's notation."""
     positions = _VERBAL if code[:1].isdigit() else (_CASES | _NUMBERS,) if len(code) == 1 else _NOMINAL
     return "|".join(
         sorted(values[letter] for letter, values in zip(code, positions, strict=False) if letter in values)
@@ -46,6 +47,8 @@ def lemma(word: Node, has_particle: bool) -> str:
 
 
 class TuebaDependencies(Dependencies):
+    """Dependencies from TüBa-D/Z's phrases and topological fields."""
+
     def visit(self, node: Node) -> None:
         """Fields are no phrases: their children belong to the clause."""
         if node.category in _CLAUSES or (node.category in _FIELDS and node.word is None):
@@ -64,6 +67,7 @@ class TuebaDependencies(Dependencies):
         return flat
 
     def phrase(self, node: Node) -> int:
+        """See `Dependencies`."""
         children = node.children
         conjuncts = [c for c in children if c.function == "KONJ" and c.category not in ("FKONJ", "TRUNC")]
         marked = [child for child in children if child.function == "HD"]

@@ -1,107 +1,16 @@
-"""From the scores of pairs to the scores of entities, and on to links and chains."""
+"""The one result of resolving: attributes, output formats and measures all start from it."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-import numpy as np
-
-from ..candidates.filters import FILTERS, Reason
-from ..candidates.pairs import Pairs
-from ..grammar.agreement import PLURAL
+from ..candidates.ranking import Option
 from ..grammar.clauses import Function
-from ..grammar.forms import Form
 from ..grammar.markables import Markables
-from ..grammar.pronouns import Kind
-from ..model.config import PairSettings
-from ..support.arrays import Array, one_of
+from ..grammar.pronouns import KINDS, Kind
 
-NEGLIGIBLE = 0.004
-MAX_ENTITIES = 8
-# A pronoun stands for an entity of its own where it is at least this likely to have no antecedent.
-OPENS_CHAIN = 0.5
-
-
-@dataclass(frozen=True)
-class Ranking:
-    pairs: Pairs
-    scores: Array
-
-    def best_first(self) -> dict[int, list[tuple[int, float]]]:
-        """For each anaphor, its candidates and their scores. Of equals, the nearer comes first."""
-        anaphor, candidate = self.pairs.anaphor, self.pairs.candidate
-        order = np.lexsort((np.abs(anaphor - candidate), -self.scores, anaphor))
-        order = order[~self.pairs.is_none[order]]
-        ranked: dict[int, list[tuple[int, float]]] = {}
-        for row, other, score in zip(
-            *(c[order].tolist() for c in (anaphor, candidate, self.scores)), strict=True
-        ):
-            ranked.setdefault(row, []).append((other, score))
-        return ranked
-
-
-def shortlist(ranking: Ranking, settings: PairSettings) -> tuple[Ranking, Array]:
-    """The pairs for a second pass: the likely entities, and the likely pronouns that lead to them."""
-    entities, direct = sum_by_entity(ranking, settings)
-    m, first = ranking.pairs.markables, ranking.pairs
-    is_lead = (m.form[first.candidate] <= Form.POSSESSIVE) & (ranking.scores > 2 * NEGLIGIBLE)
-    anaphor = np.concatenate([entities.pairs.anaphor, first.anaphor[is_lead]])
-    candidate = np.concatenate([entities.pairs.candidate, first.candidate[is_lead]])
-    rows = np.unique(anaphor * len(m) + candidate, return_index=True)[1]
-    scores, direct = (
-        np.concatenate([column, ranking.scores[is_lead]])[rows] for column in (entities.scores, direct)
-    )
-    return Ranking(Pairs(m, anaphor[rows], candidate[rows], is_shortlist=True), scores), direct
-
-
-def sum_by_entity(ranking: Ranking, settings: PairSettings) -> tuple[Ranking, Array]:
-    """Pass the share of each pronoun candidate on to what that pronoun stands for.
-
-    The result pairs each anaphor with one markable for each likely entity, which may lie outside the
-    window. The array is the part of each score that came from the entity's own noun phrases.
-    """
-    m = ranking.pairs.markables
-    rows = np.flatnonzero((ranking.scores > NEGLIGIBLE) | ranking.pairs.is_none)
-    shares: defaultdict[int, list[tuple[int, float]]] = defaultdict(list)
-    for anaphor, candidate, share in zip(
-        *(c[rows].tolist() for c in (ranking.pairs.anaphor, ranking.pairs.candidate, ranking.scores)),
-        strict=True,
-    ):
-        shares[anaphor].append((candidate, share))
-    wording, passes_on = m.wording.tolist(), (m.kind != Kind.REFLEXIVE).tolist()
-    # An `es` or `Sie` with no antecedent is expletive or polite, and starts no chain.
-    starts_no_chain = (m.is_es | (m.likely == PLURAL)).tolist()
-    beliefs: dict[int, dict[int, float]] = {}
-    found: list[float] = []
-    for anaphor, options in shares.items():
-        belief: defaultdict[int, float] = defaultdict(float)
-        direct: defaultdict[int, float] = defaultdict(float)
-        for candidate, share in options:
-            if candidate in beliefs and passes_on[anaphor]:
-                for mention, onward in beliefs[candidate].items():
-                    is_dead_end = mention == candidate and (
-                        starts_no_chain[candidate] or onward < OPENS_CHAIN
-                    )
-                    belief[anaphor if is_dead_end else mention] += share * onward
-            else:
-                belief[candidate] += share
-                direct[wording[candidate]] += share
-        entities: dict[int, tuple[int, float]] = {}
-        for mention, share in belief.items():
-            strongest, total = entities.get(wording[mention], (mention, 0.0))
-            entities[wording[mention]] = (mention if share > belief[strongest] else strongest, total + share)
-        beliefs[anaphor] = likely = {c: p for c, p in entities.values() if p > NEGLIGIBLE or c == anaphor}
-        if len(likely) > MAX_ENTITIES + 1:
-            ranked = sorted(likely.items(), key=lambda entity: (entity[0] != anaphor, -entity[1]))
-            beliefs[anaphor] = likely = dict(ranked[: MAX_ENTITIES + 1])
-        for candidate in sorted(likely):
-            found += (anaphor, candidate, likely[candidate], direct.get(wording[candidate], 0.0))
-    table = np.fromiter(found, float, len(found)).reshape(-1, 4)
-    pairs = Pairs(m, table[:, 0].astype(np.int64), table[:, 1].astype(np.int64))
-    reasons = FILTERS[settings.filter](m, pairs.anaphor, pairs.candidate)
-    kept = pairs.is_none | ~one_of(reasons, Reason.AGREEMENT, Reason.CONTAINS_ANAPHOR, Reason.CO_ARGUMENT)
-    return Ranking(pairs.select(kept), table[kept, 2]), table[kept, 3]
+MAX_CANDIDATES = 8
 
 
 class Resolved(NamedTuple):
@@ -112,67 +21,52 @@ class Resolved(NamedTuple):
     entity: int
     closest: int
     score: float
-    candidates: list[tuple[int, float]]
+    candidates: list[Option]
 
 
 @dataclass(frozen=True)
 class Resolution:
+    """The markables of a batch of Docs, their links in text order, and the chains that these form."""
+
     markables: Markables
     links: list[Resolved]
     chains: list[list[int]]
+    options: dict[int, list[Option]] = field(default_factory=dict)  # of each anaphor, linked or not
+
+    def narrowed(self, kinds: Collection[str]) -> "Resolution":
+        """Only the links of some kinds, and what is left of the chains."""
+        m = self.markables
+        links = [link for link in self.links if KINDS[m.kind[link.anaphor]] in kinds]
+        linked = {row for link in links for row in (link.anaphor, link.antecedent)}
+        chains = [
+            [row for row in chain if row in linked or m.is_noun_phrase[row]]
+            for chain in self.chains
+            if not linked.isdisjoint(chain)
+        ]
+        return replace(self, links=links, chains=chains)
 
 
-def link(ranking: Ranking, threshold: float) -> Resolution:
-    """Give each anaphor its best candidate that reaches the threshold and closes no cycle."""
-    m = ranking.pairs.markables
-    kinds, is_noun = m.kind.tolist(), m.is_noun_phrase.tolist()
-    parents = m.identity.tolist()
-
-    def root(row: int) -> int:
-        while parents[row] != row:
-            parents[row] = parents[parents[row]]
-            row = parents[row]
-        return row
-
-    ranked = ranking.best_first()
-    chosen: dict[int, list[tuple[int, float]]] = {}
-    # Reflexives come last: they are no surer than the link of a pronoun that binds them.
-    for anaphor in sorted(ranked, key=lambda row: kinds[row] == Kind.REFLEXIVE):
-        options = [(c, p) for c, p in ranked[anaphor] if is_noun[anaphor] or root(c) != root(anaphor)]
-        if options and options[0][1] >= threshold:
-            target = options[0][0]
-            if kinds[anaphor] == Kind.REFLEXIVE and target in chosen:
-                options = [(c, min(p, chosen[target][0][1])) for c, p in options]
-            parents[root(anaphor)] = root(target)
-            chosen[anaphor] = options
-
-    members: dict[int, list[int]] = {root(anaphor): [] for anaphor in sorted(chosen)}
-    # Only names and what is linked can share a root with another markable.
-    for row in sorted({*members, *(row for row, parent in enumerate(parents) if parent != row)}):
-        if (chain := members.get(root(row))) is not None:
-            chain.append(row)
-    links = [found for chain in members.values() for found in _links_of_chain(m, chain, chosen)]
-    return Resolution(m, sorted(links), sorted(members.values()))
+def assemble(
+    m: Markables, sets: Iterable[list[int]], chosen: dict[int, list[Option]], options: dict[int, list[Option]]
+) -> Resolution:
+    """From a decoder's sets of coreferent markables, and the options of each anaphor that it linked."""
+    chains = sorted(sorted(rows) for rows in sets if any(row in chosen for row in rows))
+    links = [link for chain in chains for link in _links_of_chain(m, chain, chosen)]
+    return Resolution(m, sorted(links), chains, options)
 
 
-def _links_of_chain(
-    m: Markables, chain: list[int], chosen: dict[int, list[tuple[int, float]]]
-) -> list[Resolved]:
+def _links_of_chain(m: Markables, chain: list[int], chosen: dict[int, list[Option]]) -> Iterator[Resolved]:
     nouns = [row for row in chain if m.is_noun_phrase[row]]
     entity = _fullest_mention(m, nouns or chain)
     nouns = [row for row in nouns if m.roles[row].function != Function.APPOSITION] or nouns
-    links = []
     for place, anaphor in enumerate(chain):
         if anaphor not in chosen:
             continue
         (target, score), *others = chosen[anaphor]
         antecedent = _nearest_noun_phrase(m, anaphor, target, nouns)
         closest = chain[place - 1] if place and target < anaphor else chain[min(place + 1, len(chain) - 1)]
-        runners_up = [(c, p) for c, p in others[: MAX_ENTITIES - 1] if c != antecedent]
-        links.append(
-            Resolved(anaphor, antecedent, entity, closest, score, [(antecedent, score), *runners_up])
-        )
-    return links
+        runners_up = [option for option in others[: MAX_CANDIDATES - 1] if option.row != antecedent]
+        yield Resolved(anaphor, antecedent, entity, closest, score, [Option(antecedent, score), *runners_up])
 
 
 def _nearest_noun_phrase(m: Markables, anaphor: int, target: int, nouns: list[int]) -> int:

@@ -1,6 +1,5 @@
 """Turn a resolution into the records that `extensions` reads."""
 
-from collections.abc import Collection
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -12,7 +11,7 @@ from .attributes import LINK, RECORD_VERSION, SAME, Place, checksum, record_key
 Records = dict[Any, Any]
 
 
-def records_by_doc(resolution: Resolution, kinds: Collection[str]) -> list[Records]:
+def records_by_doc(resolution: Resolution) -> list[Records]:
     m = resolution.markables
     parse = m.parse
     words, spaces, offsets = parse.raw_words, parse.spaces, parse.characters.tolist()
@@ -36,8 +35,8 @@ def records_by_doc(resolution: Resolution, kinds: Collection[str]) -> list[Recor
     def slot(name: str, token: int) -> tuple[Records, Any]:
         return records[parse.doc_of[token]], record_key(name, offsets[token])
 
-    links = {link.anaphor: link for link in resolution.links if KINDS[m.kind[link.anaphor]] in kinds}
-    for row, link in links.items():
+    for link in resolution.links:
+        row = link.anaphor
         token, head = m.phrases[row].head, m.phrases[link.antecedent].head
         target, key = slot(LINK, token)
         target[key] = (
@@ -53,7 +52,7 @@ def records_by_doc(resolution: Resolution, kinds: Collection[str]) -> list[Recor
             tuple((phrase(candidate, token), score) for candidate, score in link.candidates),
         )
     for chain in resolution.chains:
-        if any(row in links for row in chain):
+        if chain:
             for earlier, row in pairwise(row for row in chain if m.is_noun_phrase[row]):
                 start = m.phrases[row].start
                 target, key = slot(SAME, start)

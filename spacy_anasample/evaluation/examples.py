@@ -12,7 +12,7 @@ from ..grammar.markables import Markables
 from ..grammar.phrases import given_phrase
 from ..grammar.pronouns import KINDS
 from ..learning.labels import Labels
-from .measures import precision_recall_f
+from ..support.measures import precision_recall_f
 from .outcomes import outcomes
 from .report import HEADLINE
 

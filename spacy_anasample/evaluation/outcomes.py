@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..candidates.pairs import Pairs, filtered_pairs
-from ..decoding.resolution import Ranking, Resolution, Resolved
+from ..candidates.ranking import Ranking
+from ..candidates.settings import PairSettings
+from ..decoding.resolution import Resolution, Resolved
 from ..grammar.clauses import Function
 from ..grammar.forms import Form
 from ..grammar.markables import Markables
-from ..grammar.pronouns import ES, KINDS, Kind, is_polite
+from ..grammar.pronouns import ES, KINDS, NOUN_KINDS, Kind, is_polite
 from ..learning.labels import GoldMention, Labels, Status
-from ..model.config import PairSettings
+from ..support.arrays import one_of
 
 INHERENT = "inherent reflexive"
 LOSSES = [
@@ -28,6 +30,8 @@ LOSSES = [
 
 @dataclass(frozen=True)
 class Outcome:
+    """One labelled anaphor, and what the model made of it."""
+
     doc: int
     token: int
     kind: str
@@ -98,7 +102,7 @@ def outcomes(
             ):
                 continue
             earlier = [noun for noun in others if noun.token < mention.token]
-            if not earlier and mention.kind >= Kind.NAME:  # the first mention is no anaphor
+            if not earlier and mention.kind in NOUN_KINDS:  # the first mention is no anaphor
                 doc, kind = int(m.doc[mention.row]), KINDS[mention.kind]
                 yield Outcome(doc, mention.token, kind, None, 0, links.get(mention.row), False, False, None)
                 continue
@@ -120,7 +124,9 @@ def outcomes(
                 entity_right=entity_right,
                 loss=None if entity_right else loss(mention, chain, link, link_right),
             )
-    for row in np.flatnonzero(labels.status >= Status.NON_REFERRING).tolist():
+    for row in np.flatnonzero(
+        one_of(labels.status, Status.NON_REFERRING, Status.INHERENT_REFLEXIVE)
+    ).tolist():
         if m.kind[row] != Kind.NONE and KINDS[m.kind[row]] in kinds:
             token, inherent = int(m.head[row]), labels.status[row] == Status.INHERENT_REFLEXIVE
             kind = INHERENT if inherent else _kind_name(m, token, m.kind[row])

@@ -11,17 +11,17 @@ from spacy.tokens import Doc
 
 from ..candidates.pairs import window_pairs
 from ..corpora import gold
-from ..decoding.resolution import Resolution, link
+from ..decoding.best import link_best
+from ..decoding.calibration import Calibration
+from ..decoding.resolution import Resolution
 from ..errors import AnasampleError
-from ..grammar.markables import Markables
 from ..grammar.parse import check_annotation
 from ..grammar.pronouns import KINDS
 from ..learning.labels import Labels
-from ..model.config import check_kinds
-from ..model.model import Model
+from ..model.model import Model, Request
 from ..support.arrays import Array
+from ..support.measures import figures
 from ..support.progress import track
-from .measures import figures
 from .outcomes import INHERENT, LOSSES, Outcome, closest_labelled, nearest_subject_ranking, outcomes
 
 HEADLINE = ("personal", "es", "possessive")
@@ -30,7 +30,8 @@ PAPER_FILTER = {"removed": 0.54, "recall_ceiling": 0.9522}
 CONTEXT_TOKENS = 40
 
 
-def labels_from_raw_text(docs: Sequence[Doc], nlp: Language) -> Labels:
+def parsed_again(docs: Sequence[Doc], nlp: Language) -> list[Doc]:
+    """The raw texts of gold Docs, as the pipeline reads them."""
     texts = [gold.raw_text(doc)[0] for doc in docs]
     if max(map(len, texts), default=0) > nlp.max_length:
         raise AnasampleError(
@@ -39,33 +40,31 @@ def labels_from_raw_text(docs: Sequence[Doc], nlp: Language) -> Labels:
     parsed = list(track(nlp.pipe(texts, batch_size=8), "Parsing", len(docs)))
     for doc in parsed:
         check_annotation(doc)
-    return Labels(Markables(parsed), docs)
-
-
-def labels_from_gold_markables(docs: Sequence[Doc]) -> Labels:
-    return Labels(Markables(docs, gold.MARKABLES), docs)
+    return parsed
 
 
 class Evaluation:
+    """A model's run on `inputs`, which are the gold Docs themselves or a parse of their raw text."""
+
     def __init__(
-        self, model: Model, labels: Labels, *, threshold: float | None = None, kinds: list[str] | None = None
+        self, model: Model, inputs: Sequence[Doc], gold_docs: Sequence[Doc], request: Request
     ) -> None:
-        self.model, self.labels, self.markables = model, labels, labels.markables
-        self.threshold = model.setup.decoder.threshold if threshold is None else threshold
-        self.kinds = kinds or model.setup.pairs.kinds
-        check_kinds(self.kinds, model.setup.pairs.kinds)
-        self.scored = model.score_pairs(self.markables)
-        self.resolution = link(model.score_entities(self.scored), self.threshold)
+        self.model, self.gold_docs = model, gold_docs
+        self.threshold, self.kinds = model.threshold_for(request), model.kinds_for(request)
+        self.kept, self.scored, self.resolution = model.run(inputs, request)
+        self.markables = self.resolution.markables
+        self.labels = Labels(self.markables, gold_docs)
         window = window_pairs(self.markables, model.setup.pairs)
         wanted = np.isin(self.markables.kind[window.anaphor], [KINDS.index(kind) for kind in self.kinds])
         self.window = window.select(wanted & ~window.is_none)
 
     def _outcomes(self, resolution: Resolution) -> list[Outcome]:
-        found = outcomes(self.labels, resolution, self.kinds, self.window, self.scored.pairs)
+        found = outcomes(self.labels, resolution, self.kinds, self.window, self.kept)
         return sorted(found, key=lambda outcome: outcome.token)
 
     @cached_property
     def outcomes(self) -> list[Outcome]:
+        """Each labelled anaphor's outcome, in text order."""
         return self._outcomes(self.resolution)
 
     def _by_doc(self, docs: Array, columns: Array) -> Array:
@@ -74,6 +73,7 @@ class Evaluation:
         return counts
 
     def pronoun_figures(self, found: list[Outcome], kinds: Sequence[str] = HEADLINE) -> dict[str, Any]:
+        """The entity measure and the link measure for some kinds."""
         found = [outcome for outcome in found if outcome.kind in kinds]
         docs = np.array([outcome.doc for outcome in found])
         rows = np.array(
@@ -96,7 +96,7 @@ class Evaluation:
 
     def _pairs_called_positive(self) -> Array:
         """A classifier decides each pair alone. A ranker's one positive is its link's closest markable."""
-        if self.model.setup.decoder.name == "entity":
+        if self.model.decoder.weighs_none:
             return self._closest_links(self.resolution)
         positive = self.scored.pairs.select(self.scored.scores > self.threshold)
         window = self._keys(self.window.anaphor, self.window.candidate)
@@ -110,7 +110,7 @@ class Evaluation:
 
     def _filter_figures(self) -> dict[str, Any]:
         positive, known = self.labels.of_pairs(self.window, self.model.setup.pairs.labels)
-        window, kept = self.window, self.scored.pairs
+        window, kept = self.window, self.kept
         survives = np.isin(
             self._keys(window.anaphor, window.candidate), self._keys(kept.anaphor, kept.candidate)
         )
@@ -123,13 +123,18 @@ class Evaluation:
         }
 
     def report(self) -> dict[str, Any]:
+        """All figures, as `evaluate --json` prints them."""
         m, found, predicted = self.markables, self.outcomes, self._pairs_called_positive()
-        baseline = link(nearest_subject_ranking(m, self.model.setup.pairs), 0.5)
+        baseline = link_best(nearest_subject_ranking(m, self.model.setup.pairs), Calibration(), 0.5)
         pair_kinds = np.where(m.is_es, "es", np.array(KINDS)[m.kind])[self.window.anaphor]
         pair_distances = np.where(
             self.window.candidate > self.window.anaphor, -1, self.window.sentence_distance
         )
-        kinds = [kind for kind in (*HEADLINE, *KINDS[2:]) if any(outcome.kind == kind for outcome in found)]
+        kinds = [
+            kind
+            for kind in dict.fromkeys([*HEADLINE, *KINDS])
+            if any(outcome.kind == kind for outcome in found)
+        ]
         inherent = [outcome for outcome in found if outcome.kind == INHERENT]
         losses = Counter(outcome.loss for outcome in found if outcome.kind in HEADLINE)
 
@@ -156,7 +161,8 @@ class Evaluation:
             "filter": self._filter_figures(),
         }
 
-    def mistakes(self, gold_docs: Sequence[Doc]) -> list[dict[str, Any]]:
+    def mistakes(self) -> list[dict[str, Any]]:
+        """Each wrong or missing link in its context."""
         m, listed = self.markables, []
         for outcome in self.outcomes:
             if outcome.entity_right or outcome.kind == INHERENT or not (outcome.nearest or outcome.link):
@@ -169,7 +175,7 @@ class Evaluation:
             )
             listed.append(
                 {
-                    "document": gold.about(gold_docs[outcome.doc]).get("id"),
+                    "document": gold.about(self.gold_docs[outcome.doc]).get("id"),
                     "kind": outcome.kind,
                     "before": doc[max(token - CONTEXT_TOKENS, 0) : token].text_with_ws,
                     "pronoun": doc[token].text,

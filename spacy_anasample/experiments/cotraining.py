@@ -10,16 +10,17 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..errors import AnasampleError
-from ..evaluation.measures import of_decisions
+from ..learning.classifiers import fit
 from ..learning.cotraining.loop import draw_labelled, iterations
 from ..learning.cotraining.training import check_setup, unlabelled_pairs
 from ..learning.cotraining.views import Views, choose_views, view_names
-from ..learning.fitting import fit, training_instances
-from ..learning.sampling.instances import Instances
+from ..learning.feature_trainer import training_instances
+from ..learning.instances import Instances
 from ..model.config import Setup
-from ..scoring.stored import Scorer, mean_logits
+from ..scoring.stored import StoredClassifier, mean_logits
 from ..support.arrays import Array
-from .jobs import Result, fingerprint, run_jobs
+from ..support.measures import of_decisions
+from .jobs import Result, run_jobs
 from .output import Row, markdown, new_figure, write_figure, write_table, write_text
 
 PAPER_CONFIGS = ("cotraining-pronouns", "cotraining-names", "cotraining-definite", "cotraining")
@@ -48,6 +49,7 @@ class Subset:
 
     @classmethod
     def of(cls, parts: list[list[Doc]], setup: Setup) -> "Subset":
+        """From the three parts of `split_documents`."""
         check_setup(setup)
         labelled, unlabelled, test = parts
         instances = partial(training_instances, setup=setup)
@@ -56,20 +58,24 @@ class Subset:
 
     @property
     def sizes(self) -> list[int]:
+        """The numbers of labelled pairs to start from."""
         return sorted({min(size, len(self.labelled)) for size in self.setup.cotraining.study_sizes})
 
-    def score(self, scorers: list[Scorer]) -> float:
-        return of_decisions(mean_logits(scorers, self.test.values) > 0, self.test.labels)["f1"]
+    def score(self, classifiers: list[StoredClassifier]) -> float:
+        """The pairwise F-score on the test part."""
+        return of_decisions(mean_logits(classifiers, self.test.values) > 0, self.test.labels)["f1"]
 
     def prepare(self) -> Result:
+        """The two views, and the score with all labels."""
         first, second = choose_views(self.labelled, self.setup)
         supervised = self.score([fit(self.everything, self.setup.classifier, self.setup.training.seed)])
         return {"view_1": np.array(first), "view_2": np.array(second), "supervised": np.array(supervised)}
 
     def curve(self, views: Views, size: int, seed: int) -> Result:
+        """The score after each iteration of one run."""
         labelled = draw_labelled(self.labelled, size, np.random.default_rng(seed))
         history = iterations(labelled, self.unlabelled, views, self.setup, seed)
-        return {"f1": np.array([self.score(scorers) for scorers in history])}
+        return {"f1": np.array([self.score(classifiers) for classifiers in history])}
 
 
 def _draw(name: str, rows: list[Row], supervised: float, path: Path) -> None:
@@ -116,14 +122,7 @@ def run_study(
             raise AnasampleError(
                 f"{name}: {error} --config limits the study to kinds that it links."
             ) from error
-    arrays = [
-        a
-        for s in subsets.values()
-        for i in (s.everything, s.test)
-        for a in (i.values, i.labels, s.unlabelled)
-    ]
-    data = fingerprint(*arrays) + repr(setups)
-    prepared = run_jobs({name: subset.prepare for name, subset in subsets.items()}, data, output, workers)
+    prepared = run_jobs({name: subset.prepare for name, subset in subsets.items()}, subsets, output, workers)
     views = {name: [found["view_1"].tolist(), found["view_2"].tolist()] for name, found in prepared.items()}
     jobs: dict[tuple[str, str, int, int], Callable[[], Result]] = {
         (name, method, size, run): partial(subset.curve, own, size, run)
@@ -132,7 +131,7 @@ def run_study(
         for size in subset.sizes
         for run in range(seed, seed + runs)
     }
-    results = run_jobs(jobs, data, output, workers)
+    results = run_jobs(jobs, subsets, output, workers)
 
     points, summary, listed = [], [], ""
     for name, subset in subsets.items():

@@ -17,16 +17,19 @@ Row = dict[str, Any]
 
 
 def markdown(header: list[str], rows: Iterable[Iterable[object]]) -> str:
+    """A table in Markdown."""
     lines = [header, ["---"] * len(header), *([str(cell) for cell in row] for row in rows)]
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
 
 def write_text(path: Path, text: str) -> None:
+    """Write a file whole or not at all."""
     with whole_or_nothing(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="")
 
 
 def write_table(output: Path, name: str, rows: list[Row], as_markdown: str) -> None:
+    """Write one table in all three formats."""
     as_csv = io.StringIO()
     writer = csv.DictWriter(as_csv, list(dict.fromkeys(key for row in rows for key in row)))
     writer.writeheader()
@@ -40,6 +43,7 @@ def write_table(output: Path, name: str, rows: list[Row], as_markdown: str) -> N
 
 
 def new_figure(width: float, height: float) -> "Figure":
+    """An empty figure, with its size in inches."""
     try:
         from matplotlib.figure import Figure
     except ImportError as error:
@@ -48,5 +52,6 @@ def new_figure(width: float, height: float) -> "Figure":
 
 
 def write_figure(figure: "Figure", path: Path) -> None:
+    """Write a figure whole or not at all."""
     with whole_or_nothing(path) as draft:
         figure.savefig(draft)

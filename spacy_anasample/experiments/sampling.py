@@ -9,12 +9,12 @@ import numpy as np
 from sklearn.metrics import precision_recall_curve
 
 from ..errors import AnasampleError
-from ..evaluation.measures import of_decisions
-from ..learning.fitting import fit, sample
-from ..learning.sampling.instances import Instances
-from ..model.config import Choice
+from ..learning.classifiers import fit, sample
+from ..learning.instances import Instances
 from ..support.arrays import Array
-from .jobs import Result, fingerprint, run_jobs
+from ..support.measures import of_decisions
+from ..support.registry import Choice
+from .jobs import Result, run_jobs
 
 RATIOS = (1, 1.5, 1.75, 2, 2.25, 2.5, 3, 4)
 PAPER_DISTANCE_RATIO = 2.47
@@ -34,6 +34,7 @@ class Variant:
 
     @property
     def choice(self) -> Choice:
+        """The sampler with its options."""
         options = {"ratio": self.ratio, "complement": self.complement}
         return Choice(self.sampler, {key: value for key, value in options.items() if value})
 
@@ -61,6 +62,7 @@ ALTERNATIVES = [
 
 
 def cut_folds(instances: Instances, count: int, by_document: bool, seed: int) -> Array:
+    """The fold of each pair."""
     units = np.unique(instances.doc, return_inverse=True)[1] if by_document else np.arange(len(instances))
     if units.max() + 1 < count or min(instances.labels.sum(), len(instances.negatives)) < 2 * count:
         raise AnasampleError(
@@ -81,8 +83,8 @@ def _selected_features(fitting: Instances, tuning: Instances, classifier: Choice
     """One backward pass: a feature goes where the F-score is higher without it."""
 
     def score(columns: list[int]) -> float:
-        scorer = fit(fitting.with_features(columns), classifier, seed)
-        return of_decisions(scorer.logits(tuning.values[:, columns]) > 0, tuning.labels)["f1"]
+        fitted = fit(fitting.with_features(columns), classifier, seed)
+        return of_decisions(fitted.logits(tuning.values[:, columns]) > 0, tuning.labels)["f1"]
 
     kept = list(range(len(fitting.names)))
     best = score(kept)
@@ -120,6 +122,8 @@ def run_fold(
 
 @dataclass(frozen=True)
 class Study:
+    """The data and the classifiers to compare."""
+
     instances: Instances
     folds: Array
     classifiers: Sequence[Choice]
@@ -140,13 +144,12 @@ class Study:
         ]
 
     def run(self, output: Path, workers: int) -> dict[tuple[str, Variant, int, int], Result]:
+        """The result of each job, by classifier, variant, fold and seed."""
         jobs = {
             (choice.name, variant, fold, seed): partial(
                 run_fold, self.instances, self.folds, fold, choice, variant, seed
             )
             for choice, variant, fold, seed in self.plan()
         }
-        data = fingerprint(
-            self.instances.values, self.instances.labels, self.instances.intervenes, self.folds
-        )
-        return run_jobs(jobs, data + repr([c for c in self.classifiers if c.options]), output, workers)
+        options = [classifier for classifier in self.classifiers if classifier.options]
+        return run_jobs(jobs, (self.instances, self.folds, options), output, workers)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..evaluation.measures import of_decisions
 from ..support.arrays import run_starts
+from ..support.measures import of_decisions
 from .jobs import Result
 from .output import Row, markdown, new_figure, write_figure, write_table
 from .sampling import ALTERNATIVES, BASELINE, IB2, RANDOM, SELECTED, TABLE_2, TABLE_3, Study, Variant
@@ -34,6 +34,8 @@ def _paper(row: Row) -> str:
 
 
 class Report:
+    """The tables and the figure of a finished study."""
+
     def __init__(self, study: Study, results: dict[tuple[str, Variant, int, int], Result]) -> None:
         self.study, self.results = study, results
         self.names = [classifier.name for classifier in study.classifiers]
@@ -53,6 +55,7 @@ class Report:
         return [(fold, self.results[name, variant, fold, self.study.seed]) for fold in folds]
 
     def row(self, name: str, variant: Variant) -> Row:
+        """The figures of one classifier and variant over all folds."""
         instances, runs = self.study.instances, self._folds(name, variant)
         # Each pair was tested once, so every pronoun has all its candidates scored.
         logits = np.zeros(len(instances))

@@ -36,6 +36,8 @@ _FORMS = {
 
 
 class Agreement(NamedTuple):
+    """Three sets of gender and number, from the narrowest to the widest."""
+
     tagged: int  # what the morphology says; unknown values allow anything
     likely: int  # the best guess, with the verb, the article and the lexicon
     possible: int  # what no reliable evidence rules out
@@ -43,6 +45,7 @@ class Agreement(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def tagged_values(morph: Morphology) -> int:
+    """The values that a token's morphology allows."""
     if morph.number == "Plur":
         return PLURAL
     genders = sum(_GENDERS.get(gender, 0) for gender in morph.gender.split(",")) or SINGULAR
@@ -73,6 +76,7 @@ def _narrow(values: int, *evidence: int) -> int:
 
 
 def pronoun_agreement(clauses: Clauses, token: int, kind: Kind) -> Agreement:
+    """What a pronoun demands of its antecedent."""
     parse = clauses.parse
     word, tagged = parse.lower[token], tagged_values(parse.morphs[token])
     if kind == Kind.POSSESSIVE:  # the stem shows the owner; the morphology is that of the thing owned
@@ -128,6 +132,7 @@ def personal_gender(parse: Parse, phrase: Phrase) -> int:
 
 
 def noun_agreement(clauses: Clauses, phrase: Phrase, determiner: int, is_name: bool) -> Agreement:
+    """What a noun phrase offers. `determiner` is a token, or -1."""
     parse, head = clauses.parse, phrase.head
     if phrase.conjuncts:
         return _coordination_agreement(clauses, phrase)

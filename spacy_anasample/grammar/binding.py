@@ -23,6 +23,7 @@ def binder(clauses: Clauses, token: int) -> int:
 
 
 def understood_subject(clauses: Clauses, clause: Clause, other_than: int = -1) -> int:
+    """A clause's subject, or the one that it takes from a clause above it. Else -1."""
     parse = clauses.parse
     for _ in range(MAX_CLIMB):
         subject = clause.subject

@@ -11,6 +11,8 @@ MAX_CLIMB = 24
 
 
 class ClauseType(IntEnum):
+    """How a clause stands to its sentence."""
+
     MAIN = 0
     SUBORDINATE = 1
     RELATIVE = 2
@@ -20,6 +22,8 @@ class ClauseType(IntEnum):
 
 
 class Function(IntEnum):
+    """The grammatical function of a phrase."""
+
     SUBJECT = 0
     ACCUSATIVE = 1
     DATIVE = 2
@@ -84,6 +88,8 @@ NOUN_TAGS = frozenset({"NN", "NE", "NNE"})
 
 @dataclass(slots=True)
 class Clause:
+    """A verb with its chain of auxiliaries. The numbers are tokens."""
+
     head: int
     parent: int
     depth: int
@@ -101,6 +107,8 @@ class Clause:
 
 @dataclass(slots=True)
 class Role:
+    """What a phrase does in its clause. The numbers are tokens, or -1."""
+
     function: Function
     slot: Slot
     selector: str  # lemma of the verb or noun that the phrase depends on
@@ -109,6 +117,8 @@ class Role:
 
 
 class Clauses:
+    """The clauses of a parse."""
+
     def __init__(self, parse: Parse) -> None:
         self.parse = parse
         self.of = list(range(parse.size))  # the head of each token's clause
@@ -129,6 +139,7 @@ class Clauses:
                 of[token] = of[head]
 
     def around(self, token: int) -> Clause:
+        """The innermost clause that a token stands in."""
         head = self.of[token]
         if head not in self.by_head:  # the parser hung the token on white space
             self.by_head[head] = self._describe(head, detached=True)

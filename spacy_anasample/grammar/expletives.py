@@ -24,6 +24,7 @@ def _markers(clauses: Clauses, clause: Clause) -> set[str]:
 
 
 def is_impersonal(clauses: Clauses, token: int) -> bool:
+    """Whether an `es` is the subject of a weather verb, of `es gibt` or the like."""
     parse, clause = clauses.parse, clauses.around(token)
     if clause.subject != token:
         # In `wie es der Brauch verlangt`, it stands for the other clause.

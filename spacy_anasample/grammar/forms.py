@@ -12,7 +12,7 @@ _OTHER_PERSONS = WORDS["other_persons"]
 
 
 class Form(IntEnum):
-    """The first five are the kinds of pronoun; `NAME` and those after it are noun phrases."""
+    """What sort of phrase a markable is. Stored models know these by their numbers."""
 
     PERSONAL = 0
     POSSESSIVE = 1
@@ -26,7 +26,13 @@ class Form(IntEnum):
     COORDINATION = 9
 
 
+PRONOUN_FORMS = (Form.PERSONAL, Form.POSSESSIVE, Form.REFLEXIVE, Form.RELATIVE, Form.DEMONSTRATIVE)
+NOUN_FORMS = (Form.NAME, Form.COMMON, Form.COORDINATION)
+
+
 class Article(IntEnum):
+    """The kind of determiner."""
+
     NONE = 0
     DEFINITE = 1
     INDEFINITE = 2
@@ -71,18 +77,19 @@ def article_of(parse: Parse, phrase: Phrase) -> tuple[Article, int]:
 
 
 def form_of(clauses: Clauses, phrase: Phrase, is_name: bool) -> Form:
+    """The form of a phrase."""
     parse, head = clauses.parse, phrase.head
     if phrase.conjuncts:
         return Form.COORDINATION
     is_noun = parse.tags[head] == "NN" and (parse.lower[head] not in _OTHER_PERSONS or phrase.start < head)
-    if is_noun and phrase.kind < 0:
+    if is_noun and not phrase.is_pronoun:
         return Form.NAME if is_name else Form.COMMON
     if phrase.kind in (Kind.PERSONAL, Kind.POSSESSIVE) and (
         is_polite(parse, head) or is_second_person_ihr(clauses, head)
     ):
         return Form.OTHER_PERSON
-    if phrase.kind != Kind.NONE:
-        return Form(phrase.kind)
+    if phrase.is_pronoun:
+        return Form[phrase.kind.name]
     if parse.tags[head] in ("PPER", "PRF", "PPOSAT") or parse.lower[head] in _OTHER_PERSONS:
         return Form.OTHER_PERSON
     if parse.tags[head][:1] == "P":

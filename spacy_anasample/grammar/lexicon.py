@@ -46,7 +46,13 @@ class Trait(IntEnum):
     FREQUENCY = 20
 
 
+AGREEMENT_TRAITS = slice(Trait.MASCULINE, Trait.PLURAL + 1)
+MEANING_TRAITS = slice(Trait.HUMAN, Trait.FEMALE_NAME + 1)
+
+
 class Lexicon:
+    """Words with their `traits` (words, traits), their vectors, and each slot's liking for nouns."""
+
     def __init__(self, path: Path) -> None:
         with np.load(path, allow_pickle=False) as stored:
             words = stored["words"].tobytes().decode().split("\n")
@@ -75,6 +81,7 @@ class Lexicon:
         return noun.endswith(("e", "es")) and (stem.endswith(_ADJECTIVE_ENDINGS) or stem in self._rows)
 
     def exact_row(self, word: str) -> int:
+        """The row of the word itself, never of its ending."""
         return self._rows.get(word) or self._rows.get(word.capitalize(), UNKNOWN)
 
     def vectors(self, rows: Array) -> Array:
@@ -85,9 +92,11 @@ class Lexicon:
 
 @cache
 def lexicon() -> Lexicon:
+    """The shipped lexicon, loaded once."""
     return Lexicon(PATH)
 
 
 @lru_cache(maxsize=100_000)
 def is_human(noun: str) -> bool:
+    """Whether a noun usually names a person."""
     return bool(lexicon().traits[lexicon().row(noun), Trait.HUMAN] > 0.5)

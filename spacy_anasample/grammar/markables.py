@@ -1,6 +1,6 @@
 """The table of markables: a row for each phrase, and a NumPy column for each of its properties."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
@@ -13,12 +13,12 @@ from .binding import binder
 from .clauses import MAX_CLIMB, NOUN_TAGS, Clauses, Function
 from .copulas import announces_clause, is_same_noun, predicate_noun
 from .expletives import is_impersonal
-from .forms import Article, Form, article_of, form_of
+from .forms import NOUN_FORMS, PRONOUN_FORMS, Article, Form, article_of, form_of
 from .lexicon import lexicon
 from .names import join_names, name_agreement
-from .parse import Parse
 from .phrases import find_phrases
 from .pronouns import ES, Kind
+from .repairs import repaired_parse
 
 T = TypeVar("T")
 
@@ -32,10 +32,11 @@ class Markables:
 
     def __init__(self, docs: Sequence[Doc], span_key: str | None = None) -> None:
         self._shared: dict[Any, Any] = {}
-        self.parse = parse = Parse(docs)
+        self.parse = parse = repaired_parse(docs)
         self.clauses = Clauses(parse)
         self.phrases = phrases = find_phrases(self.clauses, span_key)
-        self.head, self.start, self.end, self.kind = int_columns([p[:4] for p in phrases], 4).copy()
+        extents = [(p.head, p.start, p.end, p.kind) for p in phrases]
+        self.head, self.start, self.end, self.kind = int_columns(extents, 4).copy()
         self.doc, self.sentence = parse.doc_of[self.head], parse.sentences[self.head]
         self.position = parse.positions[self.head]
         self.is_coordination = _column([bool(p.conjuncts) for p in phrases]).astype(bool)
@@ -50,7 +51,10 @@ class Markables:
         self.article = _column([article for article, _ in articles])
         self.bearers, self.name_lengths = join_names(parse, phrases, self.article.tolist())
         self.form = _column([form_of(self.clauses, p, i in self.bearers) for i, p in enumerate(phrases)])
-        self.is_noun_phrase = self.form >= Form.NAME
+        self.is_noun_phrase = one_of(self.form, *NOUN_FORMS)
+        self.is_pronoun = one_of(self.form, *PRONOUN_FORMS)
+        self.is_personal_or_possessive = one_of(self.form, Form.PERSONAL, Form.POSSESSIVE)
+        self.stands_alone = self.is_noun_phrase | (self.form == Form.OTHER_PRONOUN)  # needs no antecedent
         is_definite = one_of(self.article, Article.DEFINITE, Article.DEMONSTRATIVE)
         self.kind[(self.form == Form.COMMON) & is_definite] = Kind.DEFINITE
         self.kind[self.form == Form.NAME] = Kind.NAME
@@ -62,28 +66,29 @@ class Markables:
         return len(self.phrases)
 
     def shared(self, derive: Callable[["Markables"], T]) -> T:
-        """Derive something from the table once, however many passes ask for it."""
+        """Derive something from the table once, however many passes ask for it.
+
+        The result must not point back here, or the batch would live on until a garbage collection.
+        """
         if derive not in self._shared:
             self._shared[derive] = derive(self)
         return cast(T, self._shared[derive])
 
-    def release(self) -> None:
-        """What was derived points back here, and would keep the batch alive until a garbage collection."""
-        self._shared.clear()
-
     def span(self, row: int) -> Span:
+        """A markable in its own Doc."""
         number, phrase = int(self.doc[row]), self.phrases[row]
         offset = self.parse.offsets[number]
         return self.parse.docs[number][phrase.start - offset : phrase.end - offset]
 
     def largest_at(self, token: int) -> int:
+        """The coordination that starts at a token, else its markable, else -1."""
         return self.coordination_at.get(token, self.simple_at.get(token, -1))
 
     def _agreement(self, row: int, determiner: int) -> Agreement:
         phrase = self.phrases[row]
         if row in self.bearers:
             return name_agreement(self.clauses, phrase, determiner, self.bearers[row])
-        if phrase.kind < 0:
+        if not phrase.is_pronoun:
             return noun_agreement(self.clauses, phrase, determiner, is_name=False)
         return pronoun_agreement(self.clauses, phrase.head, phrase.kind)
 
@@ -115,18 +120,21 @@ class Markables:
 
     @cached_property
     def is_impersonal(self) -> Array:
+        """Each `es` that cannot refer."""
         flags = self.is_es.copy()
         flags[self.is_es] = [is_impersonal(self.clauses, token) for token in self.head[self.is_es].tolist()]
         return flags
 
     @cached_property
     def is_adjective(self) -> Array:
+        """Each noun that is made of an adjective."""
         flags = self.form == Form.COMMON
         flags[flags] = [lexicon().is_adjective(self.parse.lower[head]) for head in self.head[flags].tolist()]
         return cast(Array, flags)
 
     @cached_property
     def announces_clause(self) -> Array:
+        """Each noun that stands for the clause after its copula."""
         flags = (self.function == Function.SUBJECT) | (self.function == Function.PREDICATE)
         flags &= self.form == Form.COMMON
         flags[flags] = [announces_clause(self.clauses, token) for token in self.head[flags].tolist()]
@@ -181,6 +189,12 @@ class Markables:
                 first[row] = first[anchor]
         return _column(first)
 
+    @property
+    def same_by_grammar(self) -> Iterator[tuple[int, int]]:
+        """Each markable that repeats a name or is an apposition, with the first one of its identity."""
+        rows = np.flatnonzero(self.identity != np.arange(len(self)))
+        return zip(rows.tolist(), self.identity[rows].tolist(), strict=True)
+
     def _is_apposition(self, row: int, anchor: int) -> bool:
         """The parser also calls lists and `Dallas, Texas` appositions."""
         one_is_name = (row in self.bearers) != (anchor in self.bearers)
@@ -194,7 +208,7 @@ class Markables:
         seen: dict[tuple[int, str, bool], int] = {}
         first, lemmas = self.identity.tolist(), self.parse.lemmas
         docs, plural = self.doc.tolist(), (self.likely == PLURAL).tolist()
-        for row in np.flatnonzero(self.form >= Form.COMMON).tolist():
+        for row in np.flatnonzero(one_of(self.form, Form.COMMON, Form.COORDINATION)).tolist():
             phrase = self.phrases[row]
             noun = (
                 " ".join([lemmas[t] for t in phrase.conjuncts]) if phrase.conjuncts else lemmas[phrase.head]
@@ -218,5 +232,6 @@ class Markables:
 
     @cached_property
     def traits(self) -> Array:
+        """(markables, traits), from the lexicon."""
         traits: Array = lexicon().traits[self.word]
         return traits

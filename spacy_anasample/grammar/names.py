@@ -15,6 +15,8 @@ MAX_BEARERS = 16
 
 @dataclass(slots=True)
 class Bearer:
+    """Someone or something with a name, and the fullest words known for it."""
+
     first_mention: int
     words: tuple[str, ...]
     gender: int
@@ -54,6 +56,7 @@ class NameIndex:
         self._by_word: dict[str, list[Bearer]] = {}
 
     def add(self, index: int, phrase: Phrase, words: tuple[str, ...]) -> Bearer:
+        """The bearer of a name that comes next in the text, who may be new."""
         parse, last = self._parse, phrase.core[-1]
         words = self._without_genitive(words, phrase)
         is_person = parse.entities[last] in ("PER", "")
@@ -76,6 +79,7 @@ class NameIndex:
         return bearer
 
     def knows(self, word: str) -> bool:
+        """Whether a word is part of an earlier, longer name."""
         return any(len(bearer.words) > 1 for bearer in self._by_word.get(word, ()))
 
     def _without_genitive(self, words: tuple[str, ...], phrase: Phrase) -> tuple[str, ...]:
@@ -111,7 +115,7 @@ def join_names(
     indexes = [NameIndex(parse) for _ in parse.docs]
     docs = parse.doc_of[[phrase.head for phrase in phrases]].tolist()
     for row, (phrase, doc, article) in enumerate(zip(phrases, docs, articles, strict=True)):
-        if phrase.kind >= 0 or parse.tags[phrase.head] in PRONOUN_TAGS:
+        if phrase.is_pronoun or parse.tags[phrase.head] in PRONOUN_TAGS:
             continue
         words, head = name_words(parse, phrase, bool(article)), parse.lower[phrase.head]
         if not words and not article and not phrase.conjuncts and indexes[doc].knows(head):
@@ -122,6 +126,7 @@ def join_names(
 
 
 def name_agreement(clauses: Clauses, phrase: Phrase, determiner: int, bearer: Bearer) -> Agreement:
+    """A name's gender and number, with what its other mentions show."""
     found = noun_agreement(clauses, phrase, determiner, is_name=True)
     if not bearer.gender or found.likely == PLURAL:
         return found

@@ -2,19 +2,21 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import compress, count
 from typing import NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
+from spacy.training.batchers import minibatch_by_words
 
 from ..errors import AnasampleError
 from ..support.arrays import Array, run_starts
-from .repairs import retag_nouns
 from .words import WORDS
 
+# Enough tokens to spread the fixed cost of a batch, and few enough to stay in the processor's cache.
+BATCH_TOKENS = 8000
 _STRINGS = ["ORTH", "LEMMA", "TAG", "DEP", "MORPH", "ENT_TYPE"]
 _NUMBERS = ["HEAD", "SENT_START", "SPACY", "IDX"]
 _REQUIRED = {
@@ -27,6 +29,8 @@ _INVISIBLE = re.compile(f"[{_MARKS}]")
 
 
 class Morphology(NamedTuple):
+    """A token's features in spaCy's values, or "" for unknown."""
+
     case: str
     gender: str
     number: str
@@ -37,11 +41,13 @@ class Morphology(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_morphology(features: str) -> Morphology:
+    """From spaCy's `Case=Nom|Gender=Fem`."""
     values = dict(feature.partition("=")[::2] for feature in features.split("|"))
     return Morphology(*(values.get(name.capitalize(), "") for name in Morphology._fields))
 
 
 def check_language(language: str) -> None:
+    """Refuse any language but German."""
     if language != "de":
         raise AnasampleError(
             f"anaphora_resolver needs a German pipeline such as de_core_news_md, not language {language!r}."
@@ -49,6 +55,7 @@ def check_language(language: str) -> None:
 
 
 def check_annotation(doc: Doc) -> None:
+    """Refuse a Doc that lacks what grammar reads."""
     check_language(doc.lang_)
     missing = [what for attribute, what in _REQUIRED.items() if not doc.has_annotation(attribute)]
     # Punctuation and adverbs have no morphology, so a fragment may rightly lack it.
@@ -61,11 +68,21 @@ def check_annotation(doc: Doc) -> None:
         )
 
 
+def batches_of(docs: Iterable[Doc]) -> Iterator[list[Doc]]:
+    """Batches of Docs to read at once, in their order."""
+
+    def weight(doc: Doc) -> int:
+        return min(len(doc) + 1, BATCH_TOKENS)  # the batcher would let a heavier Doc overtake the others
+
+    return iter(minibatch_by_words(docs, BATCH_TOKENS, tolerance=0, get_length=weight))
+
+
 def _plain(word: str) -> str:
     return word if word.isascii() else _INVISIBLE.sub("", unicodedata.normalize("NFC", word)) or word
 
 
 def tokens_where(column: list[str], values: Container[str]) -> Iterator[int]:
+    """The tokens that have one of the values in a column."""
     return compress(count(), map(values.__contains__, column))
 
 
@@ -108,7 +125,6 @@ class Parse:
         self._space_tokens: list[int] = np.flatnonzero(is_space).tolist()
         self.sentences = self._number_sentences(sentence_starts == 1)
         self.children = _group_by_head(heads, np.flatnonzero((head_steps != 0) & ~is_space))
-        retag_nouns(self)
 
     def _strings(self, table: Array) -> tuple[list[str], Array]:
         """The distinct strings, and for each of the string columns their numbers by token."""
@@ -156,9 +172,11 @@ class Parse:
         return token if token < end else -1
 
     def word_at(self, token: int) -> str:
+        """A token in lower case, or "" for -1."""
         return self.lower[token] if token >= 0 else ""
 
     def tag_at(self, token: int) -> str:
+        """A token's tag, or "" for -1."""
         return self.tags[token] if token >= 0 else ""
 
     @cached_property
@@ -171,6 +189,7 @@ class Parse:
 
     @cached_property
     def paragraphs(self) -> Array:
+        """The number of each token's paragraph. A blank line starts a new one."""
         breaks = np.zeros(self.size, dtype=np.int64)
         breaks[[token for token in self._space_tokens if self.words[token].count("\n") > 1]] = 1
         numbers: Array = breaks.cumsum()

@@ -20,12 +20,19 @@ _INCLUSIVE = re.compile(r"\w+(?:[*:_/(]-?innen\)?|(?<=[a-zß])Innen)")
 
 
 class Phrase(NamedTuple):
+    """A markable, in tokens of the batch."""
+
     head: int
     start: int
     end: int
     kind: Kind
     core: list[int]  # the head with its titles and name parts
     conjuncts: list[int]  # their heads; empty unless this is a coordination
+
+    @property
+    def is_pronoun(self) -> bool:
+        """Whether it has the form of one of the five kinds of pronoun."""
+        return self.kind is not Kind.NONE
 
 
 def is_inclusive_plural(parse: Parse, head: int) -> bool:
@@ -57,6 +64,7 @@ def _is_name_part(parse: Parse, token: int) -> bool:
 
 
 def core_of(parse: Parse, head: int) -> list[int]:
+    """A head with its titles and name parts, in text order."""
     core = [head]
     for token in core:
         for child in parse.children.get(token, ()) if len(core) < MAX_PHRASE_TOKENS else ():
@@ -150,6 +158,7 @@ def _may_be_pronoun(parse: Parse, article: int) -> bool:
 
 
 def parsed_phrases(clauses: Clauses, first: int, end: int, trust_tags: bool = False) -> Iterator[Phrase]:
+    """The markables that the parse shows between two tokens."""
     parse, no_kind = clauses.parse, Kind.NONE
     conjoined = {
         h for h, dep in zip(parse.heads[first:end], parse.deps[first:end], strict=True) if dep in ("cd", "cj")
@@ -197,6 +206,7 @@ def head_of(parse: Parse, start: int, end: int) -> int:
 
 
 def given_phrase(clauses: Clauses, start: int, end: int, trust_tags: bool) -> Phrase:
+    """The markable for a span that a user or a corpus gives."""
     parse = clauses.parse
     head = head_of(parse, start, end)
     core = [token for token in core_of(parse, head) if start <= token < end]

@@ -9,6 +9,8 @@ from .words import WORDS
 
 
 class Kind(IntEnum):
+    """The kinds of anaphor."""
+
     NONE = -1
     PERSONAL = 0
     POSSESSIVE = 1
@@ -20,6 +22,9 @@ class Kind(IntEnum):
 
 
 KINDS = [kind.name.lower() for kind in Kind if kind != Kind.NONE]
+PRONOUN_KINDS = (Kind.PERSONAL, Kind.POSSESSIVE, Kind.REFLEXIVE, Kind.RELATIVE, Kind.DEMONSTRATIVE)
+NOUN_KINDS = (Kind.NAME, Kind.DEFINITE)
+PRONOUNS = [KINDS[kind] for kind in PRONOUN_KINDS]
 ES = frozenset({"es", "'s", "’s"})
 PERSONAL = ES | {"er", "ihn", "ihm", "sie", "ihr", "ihnen"}
 POSSESSIVE = frozenset(stem + end for stem in ("sein", "ihr") for end in ("", "e", "em", "en", "er", "es"))
@@ -78,6 +83,7 @@ def _is_relative(clauses: Clauses, token: int) -> bool:
 
 
 def is_mid_sentence(parse: Parse, token: int) -> bool:
+    """Whether a word or comma stands before a token, so that it needs no capital."""
     before = parse.before(token)
     if before < 0 or parse.paragraphs[before] != parse.paragraphs[token]:
         return False
@@ -91,6 +97,7 @@ def is_polite(parse: Parse, token: int) -> bool:
 
 
 def is_second_person_ihr(clauses: Clauses, token: int) -> bool:
+    """Whether an `ihr` is the subject of a verb in the second person."""
     parse = clauses.parse
     if parse.lower[token] != "ihr":
         return False

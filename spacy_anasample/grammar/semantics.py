@@ -10,6 +10,8 @@ from .markables import Markables
 
 
 class SemanticClass(IntEnum):
+    """What sort of thing a noun phrase names."""
+
     UNKNOWN = 0  # pronouns, too
     HUMAN = 1
     CONCRETE = 2
@@ -21,6 +23,7 @@ _ENTITIES = {"PER": SemanticClass.HUMAN, "ORG": SemanticClass.HUMAN, "LOC": Sema
 
 
 def semantic_classes(m: Markables) -> Array:
+    """The class of each markable."""
     by_word = 1 + np.argmax([m.traits[:, traits].sum(axis=1) for traits in _TRAITS], axis=0)
     by_entity = np.array(
         [_ENTITIES.get(m.parse.entities[phrase.head], 0) for phrase in m.phrases], dtype=np.int64

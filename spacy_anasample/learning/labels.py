@@ -10,14 +10,15 @@ from spacy.tokens import Doc, Span
 
 from ..candidates.pairs import Pairs
 from ..corpora import gold
-from ..grammar.forms import Form
 from ..grammar.markables import Markables
 from ..grammar.phrases import given_phrase
-from ..grammar.pronouns import FORMS, KINDS, KINDS_BY_TAG, Kind
-from ..support.arrays import Array, run_sum
+from ..grammar.pronouns import FORMS, KINDS, KINDS_BY_TAG, NOUN_KINDS, PRONOUN_KINDS, Kind
+from ..support.arrays import Array, one_of, run_sum
 
 
 class Status(IntEnum):
+    """What a corpus says of a markable."""
+
     UNLABELLED = 0
     REFERS = 1
     NON_REFERRING = 2
@@ -32,6 +33,8 @@ _STATUS_OF_LABEL = {
 
 
 class GoldMention(NamedTuple):
+    """A mention of a gold chain, by the token of its head."""
+
     token: int
     row: int  # -1 where no markable was found for it
     kind: Kind
@@ -52,13 +55,15 @@ class Labels:
         # Where chains are complete, an `es` or `Sie` outside them is expletive or polite, and a noun is new.
         capitalised = [m.parse.words[p.head].startswith(("Sie", "Ihr", "Ihnen")) for p in m.phrases]
         may_not_refer = (m.is_es | np.array(capitalised, dtype=bool)) & (m.kind != Kind.NONE)
-        self.status[(may_not_refer | (m.kind >= Kind.NAME)) & ~self.is_partial] = Status.NON_REFERRING
+        is_noun = one_of(m.kind, *NOUN_KINDS)
+        self.status[(may_not_refer | is_noun) & ~self.is_partial] = Status.NON_REFERRING
         for number, doc in enumerate(gold_docs):
             self._add_doc(doc, number)
             if (kinds := gold.about(doc).get("kinds")) is not None:
                 others = ~np.isin(m.kind, [KINDS.index(kind) for kind in kinds])
                 self.status[(m.doc == number) & others] = Status.UNLABELLED
-        self.status[self.is_partial & (m.kind >= Kind.NAME)] = Status.UNLABELLED
+        self.status[self.is_partial & is_noun] = Status.UNLABELLED
+        self.is_open = self.is_partial & (self.status == Status.UNLABELLED) & m.is_pronoun
 
     def _locator(self, doc: Doc, number: int) -> Callable[[Span], GoldMention]:
         m = self.markables
@@ -81,7 +86,7 @@ class Labels:
             kind = Kind(m.kind[row]) if row >= 0 else Kind.NONE
             if kind == Kind.NONE and len(span) == 1 and span[0].lower_ in FORMS - {"das"}:
                 kind = KINDS_BY_TAG.get(span[0].tag_, Kind.NONE)
-            is_pronoun = Kind.NONE < kind < Kind.NAME or m.parse.tags[phrase.head].startswith(("P", "ART"))
+            is_pronoun = kind in PRONOUN_KINDS or m.parse.tags[phrase.head].startswith(("P", "ART"))
             return GoldMention(phrase.head, row, kind, bool(phrase.conjuncts) or not is_pronoun)
 
         return locate
@@ -112,6 +117,7 @@ class Labels:
         return entities
 
     def corefer(self, one: Array, other: Array) -> Array:
+        """For two arrays of rows, which are different mentions of one entity."""
         same: Array = (self._wide_entity[one] == self._wide_entity[other]) & (one != other)
         return same
 
@@ -127,7 +133,7 @@ class Labels:
 
     def of_pairs(self, pairs: Pairs, scheme: str) -> tuple[Array, Array]:
         """Which pairs are positive, and which are labelled at all."""
-        m, anaphor, candidate = self.markables, pairs.anaphor, pairs.candidate
+        anaphor, candidate = pairs.anaphor, pairs.candidate
         known = np.isin(self.status[anaphor], [Status.REFERS, Status.NON_REFERRING])
         if scheme == "closest":
             positive = self.closest[anaphor] == candidate
@@ -136,13 +142,13 @@ class Labels:
             positive, known = closest == candidate, known & (candidate >= closest)
         else:
             positive = self.corefer(anaphor, candidate)
-            is_open = self.is_partial & (self.status == Status.UNLABELLED) & (m.form <= Form.DEMONSTRATIVE)
-            known &= ~is_open[candidate]
+            known &= ~self.is_open[candidate]
         if len(pairs):
             positive |= pairs.is_none & (run_sum(1 * positive, pairs.starts) == 0)
         return positive, known
 
     def intervenes(self, pairs: Pairs) -> Array:
+        """Which candidates stand between their anaphor and its closest antecedent."""
         closest = self.closest[pairs.anaphor]
         between: Array = (closest >= 0) & (
             (pairs.candidate - closest) * (pairs.candidate - pairs.anaphor) < 0

@@ -1,81 +1,83 @@
-"""The model folder: `model.json` and `weights.npz`. Nothing in it is code."""
+"""The model folder: `model.json`, and the files that it lists for the scorer. Nothing in it is code."""
 
 import hashlib
-import io
 import json
-from collections.abc import Mapping
+import math
+import zipfile
+from collections.abc import Callable
+from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-
+from ..decoding.calibration import Calibration
 from ..errors import AnasampleError, unknown_choice
-from ..scoring.stored import Scorer
+from ..scoring.scorer import Stored
 from ..support.files import check_replaceable, whole_or_nothing
+from ..support.registry import lookup
 from .config import Setup
-from .model import Model, Stage
+from .migration import from_version_1
+from .model import Model
 
-FORMAT_VERSION = 1
-DESCRIPTION, WEIGHTS = FILES = ("model.json", "weights.npz")
+FORMAT_VERSION = 2
+DESCRIPTION = "model.json"
 SHIPPED = Path(__file__).parent.parent / "models"
+_DAMAGE = (ValueError, KeyError, TypeError, AttributeError, RecursionError, zipfile.BadZipFile)
 
 
 def shipped_models() -> list[str]:
+    """The names of the models that come with the package."""
     return sorted(path.parent.name for path in SHIPPED.glob(f"*/{DESCRIPTION}"))
 
 
 def to_files(model: Model) -> dict[str, bytes]:
-    weights = io.BytesIO()
-    arrays = {
-        f"{stage_number}.{number}.{name}": array
-        for stage_number, stage in enumerate(model.stages)
-        for number, scorer in enumerate(stage.scorers)
-        for name, array in scorer.arrays.items()
-    }
-    np.savez_compressed(weights, **arrays)  # type: ignore[arg-type]
+    """The content of a model's folder."""
+    stored = model.scorer.stored()
     description = {
         "format_version": FORMAT_VERSION,
         "config": model.setup.to_dict(),
         "training_data": model.summary,
-        "calibration": model.calibration,
-        "weights_sha256": hashlib.sha256(weights.getvalue()).hexdigest(),
-        "stages": [
-            {"scorers": [s.form for s in stage.scorers], "features": stage.features} for stage in model.stages
-        ],
+        "calibration": model.calibration.lines,
+        "files": {name: hashlib.sha256(content).hexdigest() for name, content in stored.files.items()},
+        "scorer": stored.description,
     }
     text = json.dumps(description, indent=1, ensure_ascii=False) + "\n"
-    return {DESCRIPTION: text.encode(), WEIGHTS: weights.getvalue()}
+    return {DESCRIPTION: text.encode(), **stored.files}
 
 
-def from_files(files: Mapping[str, bytes], origin: object) -> Model:
+def _description(content: bytes) -> dict[str, Any]:
+    description: dict[str, Any] = json.loads(content)
+    version = description["format_version"]
+    if version > FORMAT_VERSION:
+        raise AnasampleError(
+            f"it has format version {version}, and this release reads up to {FORMAT_VERSION}. "
+            "Upgrade spacy-anasample"
+        )
+    return from_version_1(description) if version == 1 else description
+
+
+def _calibration(stored: dict[str, Any]) -> Calibration:
+    lines = {kind: (float(slope), float(offset)) for kind, (slope, offset) in stored.items()}
+    if not all(math.isfinite(number) for line in lines.values() for number in line):
+        raise ValueError("its calibration holds no finite numbers")
+    return Calibration(lines)
+
+
+def from_files(read: Callable[[str], bytes], origin: object) -> Model:
+    """`read` gives a file's content by its name, or raises `KeyError`."""
     try:
-        description = json.loads(files[DESCRIPTION])
-        version = description["format_version"]
-        if version > FORMAT_VERSION:
-            raise AnasampleError(
-                f"it has format version {version}, and this release reads up to {FORMAT_VERSION}. "
-                "Upgrade spacy-anasample"
-            )
-        if hashlib.sha256(files[WEIGHTS]).hexdigest() != description["weights_sha256"]:
-            raise ValueError(f"{WEIGHTS} does not match its checksum")
-        with np.load(io.BytesIO(files[WEIGHTS]), allow_pickle=False) as stored:
-            arrays = dict(stored)
-
-        def scorer(form: str, prefix: str) -> Scorer:
-            return Scorer(
-                form, {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
-            )
-
-        stages = [
-            Stage(stage["features"], [scorer(form, f"{s}.{n}.") for n, form in enumerate(stage["scorers"])])
-            for s, stage in enumerate(description["stages"])
-        ]
+        description = _description(read(DESCRIPTION))
+        files = {name: read(name) for name in description["files"]}
+        for name, content in files.items():
+            if hashlib.sha256(content).hexdigest() != description["files"][name]:
+                raise ValueError(f"{name} does not match its checksum")
         setup = Setup.from_dict(description["config"])
-        if len(stages) != 1 + setup.decoder.rerank:
-            raise ValueError("its stages do not match its config")
-        return Model(setup, stages, dict(description["calibration"]), dict(description["training_data"]))
+        scorer = lookup("scorer", setup.scorer.name)(Stored(description["scorer"], files))
+        return Model(
+            setup, scorer, _calibration(description["calibration"]), dict(description["training_data"])
+        )
     except AnasampleError as error:
         raise AnasampleError(f"Cannot load the model in {origin}: {str(error).rstrip('.')}.") from error
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+    except _DAMAGE as error:
         problem = f"{error} is missing" if isinstance(error, KeyError) else error
         raise AnasampleError(
             f"The model in {origin} is damaged ({problem}). Restore or retrain it."
@@ -92,20 +94,35 @@ def _folder(name_or_folder: str | Path) -> Path:
     return folder
 
 
+def names_lost_folder(name: str) -> bool:
+    """Whether a name is neither a folder, nor that of a shipped model or a misspelling of one."""
+    return not (Path(name).expanduser().is_dir() or get_close_matches(name, shipped_models(), cutoff=0.7))
+
+
 def fingerprint(name_or_folder: str | Path) -> str:
-    """Changes with the model, since the description holds the checksum of the weights."""
+    """Changes with the model, since the description holds the checksums of its files."""
     return hashlib.sha256((_folder(name_or_folder) / DESCRIPTION).read_bytes()).hexdigest()
 
 
 def load_model(name_or_folder: str | Path) -> Model:
+    """A shipped model, or the one in a folder."""
     folder = _folder(name_or_folder)
-    return from_files(
-        {name: (folder / name).read_bytes() for name in FILES if (folder / name).is_file()}, folder
-    )
+    present = {path.name: path for path in folder.iterdir() if path.is_file()}
+    return from_files(lambda name: present[name].read_bytes(), folder)
+
+
+def check_model_output(folder: Path) -> None:
+    """A model may replace only an empty folder, or one that holds a model and nothing else."""
+    try:
+        own = [DESCRIPTION, *_description((folder / DESCRIPTION).read_bytes())["files"]]
+    except (OSError, *_DAMAGE):
+        own = []
+    check_replaceable(folder, own)
 
 
 def save_model(model: Model, folder: Path) -> None:
-    check_replaceable(folder, FILES)
+    """Write the folder whole or not at all."""
+    check_model_output(folder)
     with whole_or_nothing(folder) as draft:
         draft.mkdir()
         for name, content in to_files(model).items():

@@ -1,88 +1,67 @@
-"""A trained resolver, and the path from markables to scored candidates."""
+"""A trained resolver, and the one way from Docs to a Resolution."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
-import numpy as np
+from spacy.tokens import Doc
 
 from ..candidates.pairs import Pairs, filtered_pairs
-from ..decoding.resolution import Ranking, shortlist, sum_by_entity
-from ..errors import AnasampleError
+from ..candidates.ranking import Ranking
+from ..candidates.settings import check_kinds
+from ..decoding.calibration import Calibration
+from ..decoding.decoder import Decoder
+from ..decoding.resolution import Resolution
 from ..grammar.markables import Markables
-from ..grammar.pronouns import KINDS
-from ..scoring.features.history import add_history
-from ..scoring.features.table import FeatureTable
-from ..scoring.stored import Scorer, mean_logits
-from ..support.arrays import Array, logit, sigmoid, softmax_by_run
-from ..support.registry import lookup
+from ..scoring.scorer import Scorer
 from .config import Setup
 
 
-def candidate_pairs(markables: Markables, setup: Setup) -> Pairs:
-    return filtered_pairs(markables, setup.pairs, with_none=setup.decoder.name == "entity")
-
-
-def feature_table(pairs: Pairs, setup: Setup) -> FeatureTable:
-    table: FeatureTable = lookup("features", setup.features.name)(pairs, **setup.features.options)
-    return table
-
-
-def rerank_table(entities: Ranking, direct: Array, setup: Setup) -> FeatureTable:
-    table = feature_table(entities.pairs, setup)
-    add_history(table, entities.pairs, entities.scores, direct)
-    return table
-
-
-def pair_ranking(pairs: Pairs, logits: Array, setup: Setup) -> Ranking:
-    """For the entity decoder, an anaphor's candidates and "none" share a score of 1."""
-    is_shared = setup.decoder.name == "entity"
-    return Ranking(pairs, softmax_by_run(logits, pairs.starts) if is_shared else sigmoid(logits))
-
-
 @dataclass(frozen=True)
-class Stage:
-    features: list[str]
-    scorers: list[Scorer]  # their log odds are averaged
+class Request:
+    """What a user may ask of any model. `None` leaves it to the model, or to the parse."""
 
-    def logits(self, table: FeatureTable) -> Array:
-        if table.names != self.features:
-            raise AnasampleError(
-                "The model was trained on other features than its feature set gives. Retrain it."
-            )
-        return mean_logits(self.scorers, table.matrix())
+    threshold: float | None = None
+    kinds: Sequence[str] | None = None
+    span_key: str | None = None  # where on each Doc the markables are given
+
+
+class Run(NamedTuple):
+    """A Resolution, with the steps before it for whoever explains or measures them."""
+
+    pairs: Pairs
+    ranking: Ranking
+    resolution: Resolution
 
 
 @dataclass(frozen=True)
 class Model:
+    """A scorer, with the set-up that it was trained in and a summary of its data."""
+
     setup: Setup
-    stages: list[Stage]
-    calibration: dict[str, list[float]] = field(default_factory=dict)  # slope and offset by kind
+    scorer: Scorer
+    calibration: Calibration = field(default_factory=Calibration)
     summary: dict[str, Any] = field(default_factory=dict)
 
-    def score_pairs(self, markables: Markables) -> Ranking:
-        pairs = candidate_pairs(markables, self.setup)
-        if not len(pairs):
-            return Ranking(pairs, np.zeros(0))
-        return pair_ranking(pairs, self.stages[0].logits(feature_table(pairs, self.setup)), self.setup)
+    def run(self, docs: Sequence[Doc], request: Request) -> Run:
+        """Resolve a batch of parsed Docs, without changing them."""
+        markables = Markables(docs, request.span_key)  # columns of shape (markables,)
+        pairs = filtered_pairs(markables, self.setup.pairs, with_none=self.decoder.weighs_none)  # (pairs,)
+        ranking = self.scorer.score(pairs)  # (pairs,)
+        resolution = self.decoder.decode(ranking, self.calibration, self.threshold_for(request))
+        return Run(pairs, ranking, resolution.narrowed(self.kinds_for(request)))
 
-    def score_entities(self, ranking: Ranking) -> Ranking:
-        """The scores that the decoder chooses by."""
-        if self.setup.decoder.name == "entity" and len(ranking.pairs):
-            if self.setup.decoder.rerank:
-                ranking, direct = shortlist(ranking, self.setup.pairs)
-                logits = self.stages[1].logits(rerank_table(ranking, direct, self.setup))
-                ranking = pair_ranking(ranking.pairs, logits, self.setup)
-            ranking = sum_by_entity(ranking, self.setup.pairs)[0]
-        if self.setup.decoder.name == "closest" and len(ranking.pairs):
-            kept = ranking.pairs.nearer(ranking.scores > self.setup.decoder.threshold) == 0
-            ranking = Ranking(ranking.pairs.select(kept), ranking.scores[kept])
-        scores = ranking.scores
-        if self.calibration:
-            lines = np.array([self.calibration.get(kind, [1.0, 0.0]) for kind in KINDS])
-            slope, offset = lines[ranking.pairs.markables.kind[ranking.pairs.anaphor]].T
-            scores = sigmoid(slope * logit(scores) + offset)
-        # Rounding hides the last bits, which depend on what else is in the batch.
-        return Ranking(ranking.pairs, scores.astype(float).round(4))
+    @cached_property
+    def decoder(self) -> Decoder:
+        """The decoder of the set-up."""
+        return self.setup.make_decoder()
 
-    def rank(self, markables: Markables) -> Ranking:
-        return self.score_entities(self.score_pairs(markables))
+    def threshold_for(self, request: Request) -> float:
+        """The request's threshold, or else the model's own."""
+        return self.setup.decoder.threshold if request.threshold is None else request.threshold
+
+    def kinds_for(self, request: Request) -> list[str]:
+        """The kinds of anaphor to link. Refuses those that the model does not know."""
+        check_kinds(list(request.kinds or ()), self.setup.pairs.kinds)
+        return list(self.setup.pairs.kinds if request.kinds is None else request.kinds)

@@ -7,6 +7,7 @@ line, and the weighted distance of two instances is the city-block distance of t
 from typing import Any
 
 import numpy as np
+import scipy
 
 from ..support.arrays import Array, distinct_rows, logit
 
@@ -42,16 +43,14 @@ class Index:
     """Nearest points by city-block distance."""
 
     def __init__(self, points: Array) -> None:
-        from scipy.spatial import KDTree
-
         self.points = points
         is_narrow = points.shape[1] <= MAX_TREE_FEATURES
-        self._tree: Any = KDTree(points, leafsize=24, balanced_tree=False) if is_narrow else None
+        self._tree: Any = (
+            scipy.spatial.KDTree(points, leafsize=24, balanced_tree=False) if is_narrow else None
+        )
 
     def nearest(self, queries: Array, count: int) -> tuple[Array, Array]:
         """A NaN is a value never seen in training. It is as far from all points, so it plays no part."""
-        from scipy.spatial.distance import cdist
-
         distances, rows = np.empty((len(queries), count)), np.empty((len(queries), count), dtype=np.intp)
         patterns, pattern_of = distinct_rows(np.isnan(queries))
         for number, unseen in enumerate(patterns):
@@ -62,7 +61,7 @@ class Index:
                 continue
             points = self.points[:, ~unseen]
             for block in np.array_split(own, min(len(own) * len(points) // BLOCK_CELLS + 1, len(own))):
-                table = cdist(queries[block][:, ~unseen], points, "cityblock")
+                table = scipy.spatial.distance.cdist(queries[block][:, ~unseen], points, "cityblock")
                 near = np.argpartition(table, count - 1, axis=1)[:, :count]
                 order = np.take_along_axis(table, near, axis=1).argsort(axis=1)
                 rows[block] = np.take_along_axis(near, order, axis=1)
@@ -71,6 +70,8 @@ class Index:
 
 
 class Neighbours:
+    """The stored form of the memory-based learner."""
+
     def __init__(
         self, levels: Array, places: Array, vectors: Array, counts: Array, k: Array, majority: Array
     ) -> None:

@@ -15,19 +15,21 @@ CHUNK_ROWS = 2048
 
 
 @dataclass(frozen=True)
-class Scorer:
+class StoredClassifier:
+    """Named arrays, and the form that turns values (pairs, features) into log odds (pairs,)."""
+
     form: str  # the name of the registered function that applies the arrays
     arrays: dict[str, Array]
 
     @cached_property
     def _apply(self) -> Callable[[Array], Array]:
         """A class may be registered, to build an index once."""
-        form = lookup("scorer", self.form)
+        form = lookup("stored", self.form)
         arrays = {name: array for name, array in self.arrays.items() if name != "columns"}
         return form(**arrays) if isinstance(form, type) else partial(form, **arrays)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scorer, (self.form, self.arrays)
+        return StoredClassifier, (self.form, self.arrays)
 
     def logits(self, values: Array) -> Array:
         """The log odds that each row is a positive pair."""
@@ -50,11 +52,13 @@ def one_hot(values: Array, levels: Sequence[int] | Array) -> Array:
 
 
 def chunks(values: Array, rows: int = CHUNK_ROWS) -> list[Array]:
+    """The rows in parts, which bounds the memory of wide intermediate arrays."""
     return [values[start : start + rows] for start in range(0, len(values), rows)]
 
 
-@register("scorer", "network")
+@register("stored", "network")
 def network_logits(values: Array, levels: Array, hidden: Array, bias: Array, output: Array) -> Array:
+    """One hidden layer: `hidden` is (one-hot features, units), and `bias` and `output` (units,)."""
     logits = []
     for chunk in chunks(values, CHUNK_ROWS // 4):  # small enough to stay in the processor's cache
         layer = product(one_hot(chunk, levels), hidden)
@@ -63,31 +67,34 @@ def network_logits(values: Array, levels: Array, hidden: Array, bias: Array, out
     return np.concatenate(logits)
 
 
-@register("scorer", "linear")
+@register("stored", "linear")
 def linear_logits(values: Array, levels: Array, weights: Array, bias: Array) -> Array:
+    """`weights` is (one-hot features,)."""
     return np.concatenate(
         [np.einsum("nd,d->n", one_hot(chunk, levels), weights) + bias for chunk in chunks(values)]
     )
 
 
 def gaussian_kernel(points: Array, centres: Array, gamma: float) -> Array:
+    """The similarities (points, centres)."""
     squares = (points**2).sum(axis=1)[:, None] + (centres**2).sum(axis=1)
     similarities: Array = np.exp(-gamma * (squares - 2 * product(points, centres.T)))
     return similarities
 
 
-@register("scorer", "kernel")
+@register("stored", "kernel")
 def kernel_logits(
     values: Array, levels: Array, centres: Array, gamma: Array, weights: Array, bias: Array
 ) -> Array:
+    """`centres` is (centres, one-hot features), and `weights` (centres,)."""
     kernels = (gaussian_kernel(one_hot(chunk, levels), centres, float(gamma)) for chunk in chunks(values))
     return np.concatenate([np.einsum("nc,c->n", kernel, weights) + bias for kernel in kernels])
 
 
-register("scorer", "memory")(Neighbours)
+register("stored", "memory")(Neighbours)
 
 
-@register("scorer", "trees")
+@register("stored", "trees")
 def tree_logits(
     values: Array, levels: Array, roots: Array, feature: Array, cut: Array, children: Array, leaf: Array
 ) -> Array:
@@ -106,18 +113,19 @@ def tree_logits(
     return np.concatenate(sums)
 
 
-def merged(scorers: list[Scorer]) -> list[Scorer]:
+def merged(classifiers: list[StoredClassifier]) -> list[StoredClassifier]:
     """Networks whose outputs are averaged are one wider network, which is faster."""
-    if any(scorer.form != "network" for scorer in scorers):
-        return scorers
+    if any(classifier.form != "network" for classifier in classifiers):
+        return classifiers
     joined = {
-        name: np.concatenate([scorer.arrays[name] for scorer in scorers], axis=-1)
+        name: np.concatenate([classifier.arrays[name] for classifier in classifiers], axis=-1)
         for name in ("hidden", "bias", "output")
     }
-    joined["output"] /= len(scorers)
-    return [Scorer("network", {"levels": scorers[0].arrays["levels"], **joined})]
+    joined["output"] /= len(classifiers)
+    return [StoredClassifier("network", {"levels": classifiers[0].arrays["levels"], **joined})]
 
 
-def mean_logits(scorers: list[Scorer], values: Array) -> Array:
-    mean: Array = np.mean([scorer.logits(values) for scorer in scorers], axis=0)
+def mean_logits(classifiers: list[StoredClassifier], values: Array) -> Array:
+    """The average of the classifiers' log odds."""
+    mean: Array = np.mean([classifier.logits(values) for classifier in classifiers], axis=0)
     return mean

@@ -1,5 +1,6 @@
 """Array types, and operations on runs of rows that belong together."""
 
+import io
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
@@ -69,17 +70,20 @@ def run_sum(values: Array, starts: Array) -> Array:
 
 
 def softmax_by_run(logits: Array, starts: Array) -> Array:
+    """Shares that add up to 1 in each run: logits 0, 0, 7 with starts 0, 2 give 0.5, 0.5, 1."""
     weights = np.exp(logits - run_max(logits, starts))
     shares: Array = weights / run_sum(weights, starts)
     return shares
 
 
 def sigmoid(logits: Array) -> Array:
+    """From log odds to shares."""
     shares: Array = 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
     return shares
 
 
 def logit(shares: Array) -> Array:
+    """From shares to log odds, which stay finite."""
     clipped = np.clip(shares, 1e-5, 1 - 1e-5)
     logits: Array = np.log(clipped / (1 - clipped))
     return logits
@@ -97,3 +101,16 @@ def distinct_rows(values: Array) -> tuple[Array, Array]:
         keys = keys * (int(codes.max()) + 1) + codes
     _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
     return values[firsts], inverse
+
+
+def to_npz(arrays: Mapping[str, Array]) -> bytes:
+    """Named arrays as the content of a compressed `.npz` file."""
+    content = io.BytesIO()
+    np.savez_compressed(content, **arrays)  # type: ignore[arg-type]
+    return content.getvalue()
+
+
+def from_npz(content: bytes) -> dict[str, Array]:
+    """The reverse of `to_npz`. Pickles are refused."""
+    with np.load(io.BytesIO(content), allow_pickle=False) as stored:
+        return dict(stored)

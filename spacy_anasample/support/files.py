@@ -10,6 +10,7 @@ from ..errors import AnasampleError
 
 
 def check_output(output: Path, inputs: Iterable[Path]) -> None:
+    """Refuse an output that is an input, or a folder above one."""
     target = output.resolve()
     for path in inputs:
         if path.resolve().is_relative_to(target) or (

@@ -14,6 +14,7 @@ _BARS: ContextVar[Progress | None] = ContextVar("bars", default=None)
 
 @contextmanager
 def showing_progress(wanted: bool = True) -> Iterator[None]:
+    """Within this, `track` draws bars if standard error is a terminal."""
     console = Console(stderr=True)
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     if not (wanted and console.is_terminal):
@@ -28,6 +29,7 @@ def showing_progress(wanted: bool = True) -> Iterator[None]:
 
 
 def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    """The items, with a bar where bars are shown."""
     bars = _BARS.get()
     if bars is None:
         yield from items

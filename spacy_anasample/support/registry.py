@@ -1,7 +1,8 @@
-"""Samplers, classifiers and feature sets by name, in spaCy's `misc` registry."""
+"""Scorers, decoders, samplers, classifiers and feature sets by name, in spaCy's `misc` registry."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
@@ -12,16 +13,30 @@ from ..errors import unknown_choice
 
 T = TypeVar("T", bound=Callable[..., Any])
 
-# Imported on use: resolving text must not pay for importing scikit-learn.
+# The module that registers the built-in ones. Resolving text never needs those that import scikit-learn.
 _BUILT_IN = {
+    "scorer": "scoring.built_in",
+    "decoder": "decoding.built_in",
+    "features": "scoring.features.sets",
+    "stored": "scoring.stored",
+    "trainer": "learning.trainers",
     "sampler": "learning.sampling",
     "classifier": "learning.estimators.built_in",
-    "features": "scoring.features.sets",
-    "scorer": "scoring.stored",
 }
+_SUPPLIED_BY_TRAINING = ("levels", "random_state", "classifier")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Something registered, with its options."""
+
+    name: str
+    options: dict[str, Any] = field(default_factory=dict)
 
 
 def register(kind: str, name: str) -> Callable[[T], T]:
+    """A decorator that makes a function or class known as `spacy_anasample.KIND.NAME`."""
+
     def add(function: T) -> T:
         registry.misc.register(f"spacy_anasample.{kind}.{name}", func=function)
         return function
@@ -30,32 +45,34 @@ def register(kind: str, name: str) -> Callable[[T], T]:
 
 
 def names(kind: str) -> list[str]:
+    """All registered names of a kind, with those of plug-ins."""
     import_module(f"spacy_anasample.{_BUILT_IN[kind]}")
     prefix = f"spacy_anasample.{kind}."
     return sorted(name.removeprefix(prefix) for name in registry.misc.get_all() if name.startswith(prefix))
 
 
 def lookup(kind: str, name: str) -> Callable[..., Any]:
+    """What is registered under a name. The error lists the choices."""
     key = f"spacy_anasample.{kind}.{name}"
+    import_module(f"spacy_anasample.{_BUILT_IN[kind]}")
     # The registry's own look-up searches the installed packages, which is too slow to do for each Doc.
     if registered := catalogue.REGISTRY.get((*registry.misc.namespace, key)):
         return cast(Callable[..., Any], registered)
-    import_module(f"spacy_anasample.{_BUILT_IN[kind]}")
     if key not in registry.misc:
         raise unknown_choice("feature set" if kind == "features" else kind, name, names(kind))
     found: Callable[..., Any] = registry.misc.get(key)
     return found
 
 
-def options_of(kind: str, name: str) -> list[str]:
-    """A plug-in's options are its parameters with a default, less those that training supplies."""
-    parameters = inspect.signature(lookup(kind, name)).parameters.values()
-    supplied = ("levels", "random_state", "classifier")
-    return [p.name for p in parameters if p.default is not p.empty and p.name not in supplied]
-
-
-def check_options(kind: str, name: str, given: Iterable[str]) -> None:
-    known = options_of(kind, name)
-    for key in given:
-        if key not in known:
-            raise unknown_choice(f"setting of {kind} {name!r}:", key, ["name", *known])
+def completed(kind: str, choice: Choice) -> Choice:
+    """A choice with all its options, which are its parameters with a default. Refuses unknown ones."""
+    parameters = inspect.signature(lookup(kind, choice.name)).parameters.values()
+    defaults = {
+        p.name: p.default
+        for p in parameters
+        if p.default is not p.empty and p.name not in _SUPPLIED_BY_TRAINING
+    }
+    for key in choice.options:
+        if key not in defaults:
+            raise unknown_choice(f"setting of {kind} {choice.name!r}:", key, ["name", *defaults])
+    return Choice(choice.name, defaults | choice.options)

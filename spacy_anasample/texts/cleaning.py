@@ -29,6 +29,8 @@ def _replacement(match: re.Match[str]) -> str:
 
 
 class CleanText:
+    """`text` is the cleaned text."""
+
     def __init__(self, original: str) -> None:
         pieces, done, length = [], 0, 0
         # Where the text changed length: the extent in the clean text, and in the original.
@@ -52,4 +54,5 @@ class CleanText:
         return original_end + offset - end, original_end + offset - end + 1
 
     def original_extent(self, start: int, end: int) -> tuple[int, int]:
+        """Where a stretch of the cleaned text lies in the original."""
         return self._character(start)[0], self._character(end - 1)[1]

@@ -1,73 +1,69 @@
 """Run batches here, on several cores or on a Dask cluster, and give their results in order."""
 
-import multiprocessing
 import os
 import signal
 import threading
+import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
 from functools import partial
-from typing import Any
+
+import joblib
+from spacy.training.batchers import minibatch_by_words
 
 from ..errors import AnasampleError
 from .inputs import Problem, Text
 from .worker import Settings, process
 
 BATCH_CHARACTERS, BATCH_TEXTS = 25_000, 256
+BATCHES_A_WORKER = 4
 CONNECT_SECONDS = 10
 
 Batch = list[Text | Problem]
+Results = list[str | Problem]
+Job = Callable[[], Results]
 
 
 def batches(items: Iterable[Text | Problem]) -> Iterator[Batch]:
-    batch: Batch = []
-    size = 0
-    for item in items:
-        batch.append(item)
-        size += len(item.text) if isinstance(item, Text) else 0
-        if size >= BATCH_CHARACTERS or len(batch) >= BATCH_TEXTS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    """Texts in their order, bundled to about `BATCH_CHARACTERS`."""
+
+    def weight(item: Text | Problem) -> int:
+        # spaCy's batcher would let an oversized text overtake the others.
+        length = len(item.text) if isinstance(item, Text) else 0
+        return min(max(length, BATCH_CHARACTERS // BATCH_TEXTS), BATCH_CHARACTERS)
+
+    return iter(minibatch_by_words(items, BATCH_CHARACTERS, tolerance=0, get_length=weight))
 
 
-def _prepare_worker(threads: int) -> None:
+def _prepare_worker(parent: int) -> None:
     """The parent deals with Ctrl-C, and a worker does not outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    os.environ.setdefault("OMP_NUM_THREADS", str(threads))
-    parent = multiprocessing.parent_process()
 
     def exit_with_parent() -> None:
-        if parent:
-            parent.join()
-            os._exit(1)
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
 
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-@contextmanager
-def _cores(jobs: int) -> Iterator[tuple[Callable[..., Any], int]]:
-    threads = max((os.cpu_count() or 1) // jobs, 1)
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _prepare_worker, (threads,))
+def _on_cores(jobs: Iterator[Job], cores: int) -> Iterator[Results]:
+    """joblib limits each worker's threads, and runs a single job in this process."""
+    with joblib.parallel_config("loky", initializer=_prepare_worker, initargs=(os.getpid(),)):
+        running = joblib.Parallel(cores, return_as="generator", batch_size=1)
     try:
-        yield pool.submit, jobs
+        yield from running(joblib.delayed(job)() for job in jobs)
     except BrokenProcessPool as error:
         raise AnasampleError(
             "A worker died, perhaps for lack of memory. Run again, with fewer --jobs."
         ) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
-@contextmanager
-def _cluster(address: str) -> Iterator[tuple[Callable[..., Any], int]]:
+def _on_cluster(jobs: Iterator[Job], address: str) -> Iterator[Results]:
     try:
-        from distributed import Client, KilledWorker
+        from distributed import Client, Future, KilledWorker
         from distributed.client import FutureCancelledError
     except ImportError as error:
         raise AnasampleError("--scheduler needs Dask: pip install 'spacy-anasample[dask]'.") from error
@@ -78,7 +74,13 @@ def _cluster(address: str) -> Iterator[tuple[Callable[..., Any], int]]:
     with client:
         try:
             client.wait_for_workers(1, timeout=6 * CONNECT_SECONDS)
-            yield partial(client.submit, pure=False), sum(client.nthreads().values())
+            room = BATCHES_A_WORKER * sum(client.nthreads().values())
+            waiting: deque[Future[Results]] = deque()
+            for job in jobs:
+                waiting.append(client.submit(job, pure=False))
+                if len(waiting) > room:
+                    yield waiting.popleft().result()
+            yield from (future.result() for future in waiting)
         except (KilledWorker, FutureCancelledError, TimeoutError) as error:
             raise AnasampleError(
                 f"The cluster at {address} has no working workers. Mend it and run again."
@@ -86,22 +88,17 @@ def _cluster(address: str) -> Iterator[tuple[Callable[..., Any], int]]:
 
 
 def processed(
-    items: Iterable[Text | Problem], first: int, settings: Settings, jobs: int, scheduler: str | None
-) -> Iterator[tuple[Batch, list[str | Problem]]]:
+    items: Iterable[Text | Problem], first: int, settings: Settings, cores: int, scheduler: str | None
+) -> Iterator[tuple[Batch, Results]]:
     """Each batch with its results. Only a few batches for each worker are under way at a time."""
-    if jobs == 1 and not scheduler:
+    run, under_way = uuid.uuid4().hex, deque[Batch]()
+
+    def jobs() -> Iterator[Job]:
+        number = first
         for batch in batches(items):
-            yield batch, process(settings, "", first, batch)
-            first += len(batch)
-        return
-    run = uuid.uuid4().hex
-    with _cluster(scheduler) if scheduler else _cores(jobs) as (submit, workers):
-        waiting: deque[tuple[Batch, Any]] = deque()
-        for batch in batches(items):
-            waiting.append((batch, submit(partial(process, settings, run, first, batch))))
-            first += len(batch)
-            if len(waiting) > 4 * workers:
-                batch, future = waiting.popleft()
-                yield batch, future.result()
-        for batch, future in waiting:
-            yield batch, future.result()
+            under_way.append(batch)
+            yield partial(process, settings, run, number, batch)
+            number += len(batch)
+
+    for results in _on_cluster(jobs(), scheduler) if scheduler else _on_cores(jobs(), cores):
+        yield under_way.popleft(), results

@@ -25,6 +25,8 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 @dataclass(frozen=True)
 class Text:
+    """A text to resolve, with the other fields of its record."""
+
     name: Any
     text: str
     place: str  # file and line, for messages
@@ -33,6 +35,8 @@ class Text:
 
 @dataclass(frozen=True)
 class Problem:
+    """A text that could not be read or resolved. The run goes on."""
+
     message: str
 
 
@@ -136,6 +140,7 @@ def list_files(paths: list[Path]) -> list[tuple[Path, str]]:
 
 
 def read_texts(files: list[tuple[Path, str]]) -> Iterator[Text | Problem]:
+    """The texts of the files from `list_files`."""
     for path, name in files:
         name = name.encode("utf-8", "replace").decode()
         try:

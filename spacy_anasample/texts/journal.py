@@ -54,6 +54,7 @@ class Journal:
             os.fsync(draft.fileno())
 
     def write(self, items: list[Text | Problem], text: str, problems: int) -> None:
+        """Append the output of some items, and note that they are done."""
         self._append(text)
         self._take_in(items)
         self.items += len(items)
@@ -69,6 +70,7 @@ class Journal:
         fresh.replace(self._note)
 
     def finish(self, text: str) -> None:
+        """Append the end, and put the draft in the output's place."""
         if not self.items or self.problems < self.items:  # where all failed, an older output stays
             self._append(text)
             self._draft.replace(self.output)

@@ -20,6 +20,8 @@ MAX_NEW_STRINGS = 150_000
 
 @dataclass(frozen=True)
 class Settings:
+    """All that a worker must know."""
+
     pipeline: str
     model: str
     threshold: float | None

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import re
 import shutil
 import subprocess
 import sys
@@ -94,8 +95,27 @@ def test_joining_and_cutting(nlp):
     assert links(Doc.from_docs([nlp("Der Lehrer wäscht einen Wagen."), tail])) == []
 
 
-def test_displacy(nlp):
-    assert "Lindner" in displacy.render(nlp(NAMES), style="dep", jupyter=False)
+def test_displacy_shows_the_chains(parser):
+    doc = resolver(span_prefix="chain")(parser(NAMES))
+    page = displacy.render(doc, style="span", options={"spans_key": "chain_1"}, jupyter=False)
+    marked = re.findall(r"font-weight: bold; display: inline-block[^>]*>\s*(\S+)", page)
+    assert marked == ["Eva", "Lindner", "Lindner", "ihren", "Sie"]
+
+
+@pytest.mark.parametrize("base", ["blank:de", "de_core_news_md"])
+def test_a_saved_pipeline_loads_when_its_relative_folder_is_gone(base, parser, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(SHIPPED / "paper", "mine")
+    nlp = spacy.load(base)
+    expected = everything(nlp.add_pipe("anaphora_resolver", config={"model": "mine"})(parser(TEXT)))
+    nlp.to_disk("saved")
+    shutil.rmtree("mine")
+    assert everything(spacy.load("saved").get_pipe("anaphora_resolver")(parser(TEXT))) == expected
+
+
+def test_a_loaded_pipeline_refuses_a_missing_folder_at_once(parser):
+    with pytest.raises(AnasampleError, match="Unknown model 'mine'"):
+        parser.add_pipe("anaphora_resolver", config={"model": "mine"})
 
 
 def test_saved_and_packaged_pipelines_need_no_model_folder(tmp_path):

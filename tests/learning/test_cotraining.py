@@ -9,15 +9,16 @@ from spacy.tokens import DocBin
 from spacy_anasample import AnasampleError
 from spacy_anasample.corpora import read_corpus
 from spacy_anasample.corpora.reading import SAMPLE
-from spacy_anasample.evaluation.measures import of_decisions
 from spacy_anasample.experiments.cotraining import split_documents
 from spacy_anasample.learning.cotraining.loop import iterations
 from spacy_anasample.learning.cotraining.training import unlabelled_pairs
 from spacy_anasample.learning.cotraining.views import choose_views
-from spacy_anasample.learning.fitting import training_instances
-from spacy_anasample.learning.sampling.instances import Instances
+from spacy_anasample.learning.feature_trainer import training_instances
+from spacy_anasample.learning.instances import Instances
 from spacy_anasample.model.config import CONFIGS, CotrainingSettings, Setup, load_setup
+from spacy_anasample.model.folder import load_model
 from spacy_anasample.scoring.stored import mean_logits
+from spacy_anasample.support.measures import of_decisions
 
 
 def two_views(size, seed):
@@ -110,7 +111,11 @@ def test_a_cotrained_model_links_names_and_definite_noun_phrases(run, corpus, pa
 def test_pronouns_are_the_default_with_unlabelled_text(run, parser, tmp_path):
     run("train", "sample", "--unlabelled", SAMPLE, "-o", tmp_path / "m")
     summary = json.loads((tmp_path / "m" / "model.json").read_text("utf-8"))["training_data"]
-    assert summary["held_out_f1"] >= summary["held_out_f1_at_iteration_0"]
+    assert load_model(tmp_path / "m").setup == load_setup("cotraining-pronouns")
+    assert summary["unlabelled_pairs"] > summary["labelled_pairs"] > summary["held_out_pairs"] > 0
+    assert summary["iterations"] > summary["best_iteration"]
+    assert set(summary["view_1"]).isdisjoint(summary["view_2"])
+    assert summary["held_out_f1"] > 0.4
     assert ("ihren", "Die Ärztin") in links(resolver(model=str(tmp_path / "m"))(parser(TEXT)))
 
 

@@ -11,13 +11,17 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 
 from spacy_anasample.corpora import read_corpus
+from spacy_anasample.learning.classifiers import make_classifier, sample
 from spacy_anasample.learning.estimators.memory import MemoryLearner, gain_ratios
-from spacy_anasample.learning.fitting import make_classifier, sample, train, training_instances
+from spacy_anasample.learning.feature_trainer import training_instances
+from spacy_anasample.learning.fitting import train
+from spacy_anasample.learning.instances import Instances
 from spacy_anasample.learning.sampling.distance import distances_to_positives
 from spacy_anasample.learning.sampling.ib2 import in_batches, sample_incrementally
-from spacy_anasample.model.config import Choice, load_setup
+from spacy_anasample.model.config import load_setup
 from spacy_anasample.model.folder import save_model
 from spacy_anasample.support import registry
+from spacy_anasample.support.registry import Choice
 
 SAMPLERS, CLASSIFIERS = registry.names("sampler"), registry.names("classifier")
 
@@ -67,6 +71,12 @@ def test_fast_ib2_equals_refitting_after_each_addition(pairs):
     order = np.random.default_rng(0).permutation(pairs.negatives)
     slow = pairs.positives_and(np.array(in_batches(pairs, order, learner(), 1)))
     assert sample_incrementally(pairs, classifier=learner).tolist() == slow.tolist()
+
+
+def test_the_worked_example_of_ib2():
+    values, labels, rows = np.array([[5], [1], [2], [4]], dtype=np.float32), np.arange(4) == 0, np.arange(4)
+    line = Instances(values, ("place",), (0,), labels, rows, rows, labels)
+    assert in_batches(line, rows[1:], MemoryLearner(k=1), 1) == [1, 3]
 
 
 def test_gain_ratio():
@@ -147,7 +157,7 @@ def test_the_study_writes_its_tables_and_resumes(run, tmp_path):
         "features.md",
     } < written
 
-    lost, *kept = sorted((tmp_path / "jobs").iterdir())
+    lost, *kept = sorted((tmp_path / "jobs").rglob("output.pkl"))
     times = [path.stat().st_mtime_ns for path in kept]
     lost.unlink()
     run(*command, 1)

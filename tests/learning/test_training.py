@@ -2,12 +2,17 @@ import json
 from dataclasses import replace
 
 import pytest
-from helpers import links, resolver
+from helpers import TEXT, links, resolver
 
 from spacy_anasample import AnasampleError
+from spacy_anasample.decoding.calibration import Calibration
+from spacy_anasample.grammar.pronouns import Kind
+from spacy_anasample.learning.feature_trainer import train_features
 from spacy_anasample.learning.fitting import train
-from spacy_anasample.model.config import load_setup
+from spacy_anasample.learning.lesson import Lesson
+from spacy_anasample.model.config import Setup, load_setup
 from spacy_anasample.model.folder import save_model, to_files
+from spacy_anasample.model.model import Request
 
 
 def test_the_seed_decides_the_model(sample_docs):
@@ -29,6 +34,33 @@ def test_overfit_save_and_reload(sample_docs, parser, tmp_path, rerank):
     assert {("Es", "ein neues Konzept"), ("ihre", "Die Anwohner")} <= set(links(doc))
 
 
+def test_members_score_only_folds_that_they_have_not_seen(sample_docs):
+    """A memory with k = 1 is right on all that it was fitted to, and here only on that."""
+    sections = {
+        "features": {"name": "default"},
+        "classifier": {"name": "memory", "k": 1},
+        "training": {"members": 3},
+    }
+    lesson = Lesson(sample_docs[:30], Setup.from_dict(sections))
+    trained = train_features(lesson)
+    positive, known = lesson.labels.of_pairs(trained.unseen.pairs, "closest")
+    seen = trained.scorer.score(trained.unseen.pairs)
+    assert (seen.scores[positive & known] > 0.5).mean() > 0.95
+    assert (trained.unseen.scores[positive & known] > 0.5).mean() < 0.85
+
+
+def test_training_calibrates_and_resolving_applies_it(sample_docs, parser):
+    model = train(sample_docs, load_setup("default"))
+    slope, _ = model.calibration.lines["personal"]
+    assert 0 < slope < 0.9  # with so little data, the network is too sure of itself
+    calibrated, raw = (
+        m.run([parser(TEXT)], Request(threshold=0.01)).resolution.links[-1].score
+        for m in (model, replace(model, calibration=Calibration()))
+    )
+    assert calibrated == pytest.approx(model.calibration(Kind.PERSONAL, raw), abs=0.01)
+    assert calibrated < raw
+
+
 def test_flags_override_the_config_and_the_counts_are_reported(run, tmp_path):
     output = run(
         "train", "sample", "-o", tmp_path / "m", "--config", "paper", "--ratio", 1, "--seed", 3
@@ -47,9 +79,9 @@ def test_flags_override_the_config_and_the_counts_are_reported(run, tmp_path):
     [
         ("[pairs]\nwindwo = 2", "'windwo'. Choose from: kinds, window"),
         ("[piars]", "'piars'. Choose from: pairs"),
-        ('[pairs]\nfilter = "soft"', "Choose from: strict, lenient"),
-        ('[pairs]\nwindow = "far"', "must be a value like 3"),
-        ("[decoder]\nthreshold = 7", "between 0 and 1"),
+        ('[pairs]\nfilter = "soft"', "filter should be 'strict', 'lenient'"),
+        ('[pairs]\nwindow = "far"', "window should be a valid integer, not 'far'"),
+        ("[decoder]\nthreshold = 7", "threshold should be less than or equal to 1"),
         ('[sampler]\nname = "randum"', "Choose from: .*none, random"),
         ('[sampler]\nname = "random"\nration = 2', "'ration'. Choose from: name, ratio"),
         ("[sampler]\nratio = 2", "needs a name"),

@@ -11,13 +11,15 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_anasample.evaluation.measures import of_decisions
 from spacy_anasample.experiments.sampling import Study, cut_folds
 from spacy_anasample.experiments.sampling_report import Report
-from spacy_anasample.learning.fitting import fit, training_instances
-from spacy_anasample.learning.sampling.instances import Instances
-from spacy_anasample.model.config import Choice, load_setup
+from spacy_anasample.learning.classifiers import fit
+from spacy_anasample.learning.feature_trainer import training_instances
+from spacy_anasample.learning.instances import Instances
+from spacy_anasample.model.config import load_setup
 from spacy_anasample.support.arrays import Array
+from spacy_anasample.support.measures import of_decisions
+from spacy_anasample.support.registry import Choice
 from training.common import gold_docs
 
 PAPER_PAIRS = 146_153 + 16_239

@@ -5,17 +5,20 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from spacy.tokens import Doc
 
-from ...component import batches_by_tokens
+from ...candidates.pairs import filtered_pairs
 from ...errors import AnasampleError
-from ...evaluation.measures import of_decisions
 from ...grammar.markables import Markables
+from ...grammar.parse import batches_of
 from ...model.config import Setup
-from ...model.model import Model, Stage, candidate_pairs, feature_table
+from ...model.model import Model
+from ...scoring.feature_scorer import FeatureScorer, Stage
 from ...scoring.stored import mean_logits
 from ...support.arrays import Array
+from ...support.measures import of_decisions
 from ...support.progress import track
-from ..fitting import sample, training_instances
-from ..sampling.instances import Instances
+from ..classifiers import sample
+from ..feature_trainer import new_passes, training_instances
+from ..instances import Instances
 from .loop import draw_labelled, iterations
 from .views import choose_views, view_names
 
@@ -25,8 +28,9 @@ SURPLUS = 50
 
 
 def check_setup(setup: Setup) -> None:
+    """Refuse a set-up that cannot be co-trained."""
     settings = setup.cotraining
-    if setup.decoder.name == "entity":
+    if setup.make_decoder().weighs_none:
         raise AnasampleError("Co-training labels single pairs. Use a config such as cotraining-pronouns.")
     if not 0 < 2 * (settings.positives + settings.negatives) <= settings.pool:
         raise AnasampleError(
@@ -37,9 +41,9 @@ def check_setup(setup: Setup) -> None:
 def unlabelled_pairs(docs: Iterable[Doc], setup: Setup, enough: float = float("inf")) -> Array:
     """The features of all pairs that pass the filter. No gold annotation is looked at."""
     parts: list[Array] = []
-    for batch in batches_by_tokens(docs):
-        pairs = candidate_pairs(Markables(batch), setup)
-        parts += [feature_table(pairs, setup).matrix()] if len(pairs) else []
+    for batch in batches_of(docs):
+        pairs = filtered_pairs(Markables(batch), setup.pairs, with_none=False)
+        parts += [new_passes(setup).table(pairs).matrix()] if len(pairs) else []
         if sum(map(len, parts)) >= enough:
             break
     if not parts:
@@ -89,4 +93,5 @@ def cotrain(docs: Sequence[Doc], unlabelled_docs: Iterable[Doc], setup: Setup) -
         "held_out_f1": round(scores[best], 4),
         **view_names(labelled, views),
     }
-    return Model(setup, [Stage(list(instances.names), history[best])], {}, summary)
+    scorer = FeatureScorer(new_passes(setup), [Stage(list(instances.names), history[best])])
+    return Model(setup, scorer, summary=summary)

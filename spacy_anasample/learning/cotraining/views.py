@@ -4,11 +4,11 @@ import numpy as np
 from sklearn.metrics import average_precision_score
 
 from ...errors import AnasampleError, unknown_choice
-from ...evaluation.measures import of_decisions
 from ...model.config import Setup
+from ...support.measures import of_decisions
 from ...support.progress import track
-from ..fitting import fit
-from ..sampling.instances import Instances
+from ..classifiers import fit
+from ..instances import Instances
 
 FOLDS = 3
 MAX_PAIRS = 6000
@@ -63,4 +63,5 @@ def choose_views(instances: Instances, setup: Setup) -> Views:
 
 
 def view_names(instances: Instances, views: Views) -> dict[str, list[str]]:
+    """The views as the config writes them."""
     return {f"view_{number}": [instances.names[c] for c in view] for number, view in enumerate(views, 1)}

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from ...errors import AnasampleError
-from ...scoring.stored import Scorer
+from ...scoring.stored import StoredClassifier
 from ...support.arrays import Array, distinct_rows, sigmoid
 
 
@@ -30,21 +30,24 @@ class PairClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.levels_ = np.zeros(X.shape[1], dtype=np.int64) if self.levels is None else np.array(self.levels)
         weights = np.ones(len(X)) if sample_weight is None else np.asarray(sample_weight, dtype=float)
         self.groups_ = groups
-        self.scorer_ = self._fit(X, encoded == 1, weights)
+        self.stored_ = self._fit(X, encoded == 1, weights)
         del self.groups_
         return self
 
-    def _fit(self, values: Array, labels: Array, weights: Array) -> Scorer:
+    def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         raise NotImplementedError
 
     def decision_function(self, X: Array) -> Array:
-        return self.scorer_.logits(np.asarray(X, dtype=np.float32))
+        """The log odds (pairs,) of the second class."""
+        return self.stored_.logits(np.asarray(X, dtype=np.float32))
 
     def predict_proba(self, X: Array) -> Array:
+        """The shares (pairs, 2) of both classes."""
         positive = sigmoid(self.decision_function(X))
         return np.column_stack([1 - positive, positive])
 
     def predict(self, X: Array) -> Array:
+        """The likelier class of each pair."""
         predicted: Array = self.classes_[1 * (self.decision_function(X) > 0)]
         return predicted
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import GradientBoostingClassifier
 
-from ...scoring.stored import Scorer, one_hot
+from ...scoring.stored import StoredClassifier, one_hot
 from ...support.arrays import Array
 from ...support.registry import register
 from .base import PairClassifier, collapse
@@ -25,6 +25,8 @@ def _tree_arrays(tree: Any, first: int, learning_rate: float) -> dict[str, Array
 
 @register("classifier", "boosting")
 class Boosting(PairClassifier):
+    """Gradient-boosted trees."""
+
     def __init__(
         self,
         *,
@@ -40,7 +42,7 @@ class Boosting(PairClassifier):
         self.learning_rate = learning_rate
         self.random_state = random_state
 
-    def _fit(self, values: Array, labels: Array, weights: Array) -> Scorer:
+    def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         values, labels, weights = collapse(values, labels, weights)
         # The histogram-based class is faster, but shows its trees only through private attributes.
         booster = GradientBoostingClassifier(
@@ -58,4 +60,4 @@ class Boosting(PairClassifier):
             _tree_arrays(tree, root, self.learning_rate) for tree, root in zip(trees, roots, strict=True)
         ]
         joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        return Scorer("trees", {"levels": self.levels_, "roots": roots, **joined})
+        return StoredClassifier("trees", {"levels": self.levels_, "roots": roots, **joined})

@@ -16,6 +16,8 @@ MAX_TABLE = 2048
 
 
 class GrowingMemory:
+    """A memory-based learner that starts from the positives and takes negatives one by one."""
+
     def __init__(self, values: Array, labels: Array, levels: tuple[int, ...], k: int) -> None:
         vectors, self._vector_of = distinct_rows(values)
         self._codes, self._levels, self._k = vectors.astype(np.intp), levels, k
@@ -44,6 +46,7 @@ class GrowingMemory:
         self._surplus = int(labels.sum())  # of positives over negatives
 
     def calls_positive(self, row: int) -> bool:
+        """The vote of the instances stored so far on one row."""
         own = self._places[np.arange(len(self._levels)), self._codes[self._vector_of[row]]]
         steps = np.abs(self._places - own[:, None])
         steps[np.isnan(own)] = 0
@@ -65,6 +68,7 @@ class GrowingMemory:
             count *= 4
 
     def add_negative(self, row: int) -> None:
+        """Store one more row."""
         vector = int(self._vector_of[row])
         slot = self._slots.setdefault(vector, len(self._slots))
         self._stored[:, slot] = self._joined[:, vector]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sklearn.linear_model import LogisticRegression
 
-from ...scoring.stored import Scorer, one_hot
+from ...scoring.stored import StoredClassifier, one_hot
 from ...support.arrays import Array
 from ...support.registry import register
 from .base import PairClassifier, collapse
@@ -12,6 +12,8 @@ from .base import PairClassifier, collapse
 
 @register("classifier", "maxent")
 class MaximumEntropy(PairClassifier):
+    """Logistic regression on one-hot features, with a `ridge` penalty."""
+
     def __init__(
         self, *, levels: Sequence[int] | None = None, ridge: float = 0.001, random_state: int = 0
     ) -> None:
@@ -19,12 +21,12 @@ class MaximumEntropy(PairClassifier):
         self.ridge = ridge
         self.random_state = random_state
 
-    def _fit(self, values: Array, labels: Array, weights: Array) -> Scorer:
+    def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         if self.ridge <= 0:
             raise ValueError("ridge must be above 0")
         values, labels, weights = collapse(values, labels, weights)
         regression = LogisticRegression(C=0.5 / self.ridge, solver="newton-cholesky")
         regression.fit(one_hot(values, self.levels_).astype(float), labels, weights)
-        return Scorer(
+        return StoredClassifier(
             "linear", {"levels": self.levels_, "weights": regression.coef_[0], "bias": regression.intercept_}
         )

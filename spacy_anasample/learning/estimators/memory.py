@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import xlogy
 
-from ...scoring.stored import Scorer
+from ...scoring.stored import StoredClassifier
 from ...support.arrays import Array, distinct_rows
 from ...support.registry import register
 from .base import PairClassifier
@@ -60,12 +60,14 @@ def class_counts(values: Array, labels: Array, weights: Array) -> tuple[Array, A
 
 @register("classifier", "memory")
 class MemoryLearner(PairClassifier):
+    """TiMBL's learner: the instances at the `k` nearest distances vote."""
+
     def __init__(self, *, levels: Sequence[int] | None = None, k: int = 20, random_state: int = 0) -> None:
         self.levels = levels
         self.k = k
         self.random_state = random_state
 
-    def _fit(self, values: Array, labels: Array, weights: Array) -> Scorer:
+    def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         if not isinstance(self.k, int) or self.k < 1:
             raise ValueError("k must be a whole number from 1")
         vectors, counts = class_counts(values, labels, weights)
@@ -78,4 +80,4 @@ class MemoryLearner(PairClassifier):
             "k": np.array(self.k),
             "majority": np.array(labels[0] if negatives == positives else positives > negatives),
         }
-        return Scorer("memory", arrays)
+        return StoredClassifier("memory", arrays)

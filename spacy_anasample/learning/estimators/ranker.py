@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...scoring.stored import Scorer, one_hot
+from ...scoring.stored import StoredClassifier, one_hot
 from ...support.arrays import Array, ranges, run_max, run_starts, run_sum
 from ...support.registry import register
 from .base import PairClassifier
@@ -29,6 +29,8 @@ def ranking_gradient(logits: Array, labels: Array, starts: Array) -> Array:
 
 @register("classifier", "ranker")
 class Ranker(PairClassifier):
+    """One hidden layer of `width` units, trained with AdamW."""
+
     def __init__(
         self,
         *,
@@ -48,7 +50,7 @@ class Ranker(PairClassifier):
         self.weight_decay = weight_decay
         self.random_state = random_state
 
-    def _fit(self, values: Array, labels: Array, weights: Array) -> Scorer:
+    def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         random = np.random.default_rng(self.random_state)
         values = np.ascontiguousarray(values)
         scale = np.ones(one_hot(values[:1], self.levels_).shape[1], dtype=np.float32)
@@ -88,7 +90,7 @@ class Ranker(PairClassifier):
                 parameter -= rate * (mean / (np.sqrt(square) + 1e-5) + self.weight_decay * parameter)
         hidden, bias, output = parameters
         arrays = {"hidden": hidden * scale[:, None], "bias": bias, "output": output}
-        return Scorer("network", {"levels": self.levels_, **arrays})
+        return StoredClassifier("network", {"levels": self.levels_, **arrays})
 
     def _batches(self, groups: Array, random: np.random.Generator) -> Iterator[tuple[float, Array, Array]]:
         """The share of training done, the rows of some anaphors, and where each starts among them."""

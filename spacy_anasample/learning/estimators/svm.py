@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.kernel_approximation import Nystroem
 from sklearn.svm import LinearSVC
 
-from ...scoring.stored import Scorer, one_hot
+from ...scoring.stored import StoredClassifier, one_hot
 from ...support.arrays import Array
 from ...support.registry import register
 from .base import PairClassifier, collapse
@@ -17,6 +17,8 @@ MARGIN_TO_LOG_ODDS = 2
 
 @register("classifier", "svm")
 class SupportVectorMachine(PairClassifier):
+    """A support vector machine."""
+
     def __init__(
         self,
         *,
@@ -30,7 +32,7 @@ class SupportVectorMachine(PairClassifier):
         self.centres = centres
         self.random_state = random_state
 
-    def _fit(self, values: Array, labels: Array, weights: Array) -> Scorer:
+    def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         values, labels, weights = collapse(values, labels, weights)
         points = one_hot(values, self.levels_).astype(float)
         gamma = 0.5 / max(points.var(axis=0).sum(), 1e-9)
@@ -47,4 +49,4 @@ class SupportVectorMachine(PairClassifier):
             "weights": MARGIN_TO_LOG_ODDS * kernel.normalization_.T @ machine.coef_[0],
             "bias": MARGIN_TO_LOG_ODDS * machine.intercept_,
         }
-        return Scorer("kernel", arrays)
+        return StoredClassifier("kernel", arrays)

@@ -11,7 +11,7 @@ from statistics import NormalDist
 import numpy as np
 from scipy.special import xlogy
 
-from ...scoring.stored import Scorer
+from ...scoring.stored import StoredClassifier
 from ...support.arrays import Array, logit
 from ...support.registry import register
 from .base import PairClassifier
@@ -22,6 +22,8 @@ MAX_DEPTH = 150
 
 @dataclass
 class Node:
+    """A leaf, or a split on one feature."""
+
     share: float  # of positives
     expected_errors: float
     feature: int = -1
@@ -49,6 +51,8 @@ def _entropy(counts: Array) -> Array:
 
 
 class _Grower:
+    """Grows and prunes a tree on distinct vectors with their class counts."""
+
     def __init__(
         self, vectors: Array, counts: Array, levels: Array, min_leaf: float, confidence: float
     ) -> None:
@@ -151,6 +155,8 @@ def _binary_arrays(root: Node, levels: Array) -> dict[str, Array]:
 
 @register("classifier", "tree")
 class PrunedTree(PairClassifier):
+    """A C4.5 decision tree, as Weka's J48 grows it."""
+
     def __init__(
         self,
         *,
@@ -164,11 +170,11 @@ class PrunedTree(PairClassifier):
         self.min_leaf = min_leaf
         self.random_state = random_state
 
-    def _fit(self, values: Array, labels: Array, weights: Array) -> Scorer:
+    def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         if not 0 < self.confidence <= 0.5 or self.min_leaf <= 0:
             raise ValueError("confidence must be above 0 and at most 0.5, and min_leaf above 0")
         vectors, counts = class_counts(values[weights > 0], labels[weights > 0], weights[weights > 0])
         root = _Grower(vectors, counts, self.levels_, self.min_leaf, self.confidence).grow(
             np.arange(len(vectors))
         )
-        return Scorer("trees", {"levels": self.levels_, **_binary_arrays(root, self.levels_)})
+        return StoredClassifier("trees", {"levels": self.levels_, **_binary_arrays(root, self.levels_)})

@@ -1,3 +1,9 @@
+"""Distance sampling drops the negatives that look like a positive.
+
+Negatives at distances 0, 0.001, 0.3 and 0.5 from their nearest positive: the default threshold keeps the
+last two, and `complement` the first two. With one positive, `ratio = 3` keeps the last three.
+"""
+
 import numpy as np
 
 from ...errors import AnasampleError
@@ -5,7 +11,7 @@ from ...scoring.neighbours import Index, embed
 from ...support.arrays import Array, distinct_rows
 from ...support.registry import register
 from ..estimators.memory import class_counts, metric_places
-from .instances import Instances
+from ..instances import Instances
 
 
 def distances_to_positives(instances: Instances) -> Array:

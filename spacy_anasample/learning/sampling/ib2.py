@@ -1,3 +1,9 @@
+"""Incremental learning (IB2) keeps the negatives that the classifier so far gets wrong.
+
+With a positive at 5 on a line, one neighbour voting, and negatives that come in the order 1, 2, 4: 1 is
+nearest to the positive and is kept, 2 is nearest to 1 and is dropped, and 4 is kept.
+"""
+
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +14,7 @@ from ...support.arrays import Array
 from ...support.registry import register
 from ..estimators.growing_memory import GrowingMemory
 from ..estimators.memory import MemoryLearner
-from .instances import Instances
+from ..instances import Instances
 
 REFITS_PER_POSITIVES = 50
 
@@ -48,6 +54,7 @@ def _one_by_one(instances: Instances, order: Array, k: int) -> list[int]:
 
 
 def in_batches(instances: Instances, order: Array, estimator: Any, size: int) -> list[int]:
+    """The negatives that are added where the classifier is refitted after each `size` additions."""
     # Trained on positives alone, any classifier gets every negative wrong.
     added: list[int] = order[:size].tolist()
     done = size

@@ -1,8 +1,10 @@
+"""Random sampling: of 10 positives and 110 negatives, `ratio = 2` keeps the 10 and any 20."""
+
 import numpy as np
 
 from ...support.arrays import Array
 from ...support.registry import register
-from .instances import Instances
+from ..instances import Instances
 
 
 @register("sampler", "random")

@@ -24,6 +24,8 @@ _QUERIES, _KEYS = ("query", "q_lin"), ("key", "k_lin")
 
 
 class Window(NamedTuple):
+    """What the encoder reads at once, with places in subwords."""
+
     subwords: list[int]
     anchors: list[int]  # the place of each pronoun
     phrases: list[tuple[int, int, int]]  # the start and end of each markable's core, and its head
@@ -52,6 +54,8 @@ def _load(name: str) -> tuple[Any, Any]:
 
 
 class Encoder:
+    """A frozen encoder in PyTorch, with hooks on its queries and keys."""
+
     def __init__(self, name: str, int8: bool) -> None:
         self.tokenizer, model = _load(name)
         self.device = "cuda" if torch.cuda.is_available() else "cpu"
@@ -78,6 +82,7 @@ class Encoder:
         self._projections[is_query].append(output)
 
     def subwords(self, words: list[str]) -> list[list[int]]:
+        """The subwords of each word."""
         with self._lock:
             found: list[list[int]] = self.tokenizer(words, add_special_tokens=False)["input_ids"]
         return found
@@ -123,4 +128,5 @@ class Encoder:
 
 @cache
 def load_encoder(name: str, int8: bool) -> Encoder:
+    """An encoder, loaded once."""
     return Encoder(name, int8)

@@ -21,12 +21,15 @@ MAX_SUBWORDS_OF_A_WORD = 12
 
 @dataclass(frozen=True)
 class Passage:
+    """A window, and where its markables lie in the table."""
+
     anaphors: Array  # rows of markables
     first: int  # the row of the first markable inside it
     window: Window
 
 
 def passages(m: Markables, anaphors: Array, encoder: Encoder) -> Iterator[Passage]:
+    """The windows that serve the anaphors."""
     parse = m.parse
     for rows in np.split(anaphors, run_starts(m.doc[anaphors])[1:]) if len(anaphors) else ():
         doc = int(m.doc[rows[0]])

@@ -9,6 +9,8 @@ MOST_BEFORE, MOST_AFTER = 160, 40
 
 
 class Stretch(NamedTuple):
+    """A window, in subwords."""
+
     start: int
     end: int
     anchors: range  # which of the pronouns it serves

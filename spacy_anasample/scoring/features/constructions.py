@@ -4,13 +4,11 @@ from enum import IntEnum
 
 from ...grammar.forms import Article
 from ...grammar.parse import Parse
-from ...grammar.words import WORDS
 from ...support.arrays import Array
 from .mention import Mentions
 from .table import FeatureTable
 
 MAX_STRETCH = 25
-_VERBS = {lemma: number for number, lemma in enumerate(sorted(WORDS["verbs_of_es"]), 2)}
 _FLAGS = ["sich", "um", "pronominal_adverb", "dative", "after_wie", "so", "other_nominative", "negated"]
 _NO_CUES = (0,) * (4 + len(_FLAGS))
 
@@ -65,9 +63,13 @@ def _describe(mentions: Mentions, row: int) -> tuple[int, ...]:
     verbs = [t for t in range(start, end + 1) if parse.tags[t][:1] == "V"] or [clause.verb]
     full_verbs = [t for t in verbs if parse.tags[t][:2] == "VV"]
     verb = min(full_verbs or verbs, key=lambda t: abs(t - token))
-    predicate = int(m.predicate[row])
+    predicate, lemma, known = (
+        int(m.predicate[row]),
+        parse.lemmas[verb],
+        sorted(mentions.vocabulary.verbs_of_es),
+    )
     return (
-        _VERBS.get(parse.lemmas[verb], 1),
+        2 + known.index(lemma) if lemma in known else 1,
         _sequel(parse, end),
         1 + int(m.article[predicate]) if predicate >= 0 else 0,
         (end - token + 3) // 4,
@@ -85,11 +87,13 @@ def _describe(mentions: Mentions, row: int) -> tuple[int, ...]:
 
 
 def construction_table(mentions: Mentions, rows: Array) -> FeatureTable:
-    table, described = FeatureTable(), mentions.of_anaphors(_describe, rows)
-    table.category("referring.verb", described[0], len(_VERBS) + 2)
-    table.category("referring.sequel", described[1], len(Sequel))
-    table.category("referring.predicate_article", described[2], Article.POSSESSIVE + 2)
-    table.category("referring.words_left", described[3], 5)
-    for name, values in zip(_FLAGS, described[4:], strict=True):
+    """One row for each of some anaphors. All but an `es` get zeros."""
+    table = FeatureTable()
+    verb, sequel, article, words_left, *flags = mentions.columns(_describe, rows)
+    table.category("referring.verb", verb, len(mentions.vocabulary.verbs_of_es) + 2)
+    table.category("referring.sequel", sequel, len(Sequel))
+    table.category("referring.predicate_article", article, Article.POSSESSIVE + 2)
+    table.category("referring.words_left", words_left, 5)
+    for name, values in zip(_FLAGS, flags, strict=True):
         table.number(f"referring.{name}", values)
     return table

@@ -1,6 +1,8 @@
 """The 16 features of Müller, Rapp and Strube (2002)."""
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cpdist
 
 from ...candidates.pairs import Pairs
 from ...grammar.agreement import ANY
@@ -10,15 +12,14 @@ from ...grammar.pronouns import Kind
 from ...grammar.semantics import SemanticClass, semantic_classes
 from ...support.registry import register
 from .table import FeatureTable
+from .vocabulary import Vocabulary
 
 _OBJECTS = [Function.ACCUSATIVE, Function.DATIVE, Function.PREPOSITIONAL_OBJECT]
 
 
 @register("features", "cotraining")
-def cotraining_features(pairs: Pairs) -> FeatureTable:
-    from rapidfuzz.distance import Levenshtein
-    from rapidfuzz.process import cpdist
-
+def cotraining_features(pairs: Pairs, vocabulary: Vocabulary) -> FeatureTable:
+    """The paper's table, under its names."""
     m, table = pairs.markables, FeatureTable()
     function = np.select([m.function == Function.SUBJECT, np.isin(m.function, _OBJECTS)], [1, 2])
     forms = [

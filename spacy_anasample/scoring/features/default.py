@@ -8,7 +8,7 @@ from ...candidates.pairs import Pairs
 from ...errors import unknown_choice
 from ...grammar.clauses import MAX_CLIMB, Function
 from ...grammar.forms import Form
-from ...grammar.lexicon import lexicon
+from ...grammar.lexicon import AGREEMENT_TRAITS, Trait, lexicon
 from ...grammar.markables import Markables
 from ...grammar.pronouns import Kind
 from ...support.arrays import Array, first_true, one_of, run_max
@@ -18,6 +18,7 @@ from .echoes import add_echoes
 from .mention import Mentions
 from .referring import anaphor_table
 from .table import FeatureTable
+from .vocabulary import Vocabulary
 
 VERSIONS = (1, 2)
 GROUPS = ["form", "agreement", "syntax", "position", "discourse", "meaning", "referring"]
@@ -25,14 +26,16 @@ _WORD_DISTANCES = [-8, -3, 0, 2, 3, 4, 6, 9, 13, 18, 25, 35, 50, 75]
 
 
 @register("features", "default")
-def default_features(pairs: Pairs, *, without: Sequence[str] = (), version: int = 1) -> FeatureTable:
+def default_features(
+    pairs: Pairs, vocabulary: Vocabulary, *, without: Sequence[str] = (), version: int = VERSIONS[-1]
+) -> FeatureTable:
     """Stored models need the very columns of their version, so a new one only adds to the last."""
     if version not in VERSIONS:
         raise unknown_choice("version of the features", str(version), map(str, VERSIONS))
     for group in without:
         if group not in GROUPS:
             raise unknown_choice("group of features", group, GROUPS)
-    mentions = pairs.markables.shared(Mentions)
+    mentions = Mentions(pairs.markables, vocabulary)
     table, each = FeatureTable(), mentions.table
     table.number("none.none", pairs.is_none)
     table.include(each, pairs.anaphor, "anaphor")
@@ -63,7 +66,7 @@ def _agreement(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     table.number("agreement.certain", m.likely[candidate] & ~wanted == 0)
     table.number("agreement.tagged", m.tagged[anaphor] & m.tagged[candidate] > 0)
     table.number("agreement.tagged_with_likely", wanted & m.tagged[candidate] > 0)
-    shares = m.traits[candidate, :4] * (wanted[:, None] >> np.arange(4) & 1)
+    shares = m.traits[candidate, AGREEMENT_TRAITS] * (wanted[:, None] >> np.arange(4) & 1)
     table.number("agreement.lexicon", shares.sum(axis=1) * (m.form[candidate] == Form.COMMON))
     named = np.zeros(len(m), dtype=np.int64)
     named[list(m.bearers)] = [bearer.gender for bearer in m.bearers.values()]
@@ -88,13 +91,13 @@ def _position(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
         "nouns": m.is_noun_phrase,
         "subjects": mentions.is_subject,
         "noun_subjects": mentions.is_subject & m.is_noun_phrase,
-        "pronouns": m.form <= Form.POSSESSIVE,
-        "people": (m.traits[:, 4] > 0.5) | (mentions.entity == 1),
+        "pronouns": m.is_personal_or_possessive,
+        "people": (m.traits[:, Trait.HUMAN] > 0.5) | mentions.is_person,
     }
     for name, is_rival in rivals.items():
         table.category(f"position.nearer_{name}", pairs.nearer(agrees & is_rival[candidate]), 4)
     # These two kinds follow nearness where the others follow salience.
-    nearer = 1 + pairs.nearer(agrees & (m.form[candidate] >= Form.OTHER_PRONOUN))
+    nearer = 1 + pairs.nearer(agrees & m.stands_alone[candidate])
     for kind in (Kind.RELATIVE, Kind.DEMONSTRATIVE):
         table.category(f"position.{kind.name.lower()}", nearer * agrees * (m.kind[pairs.anaphor] == kind), 4)
 
@@ -149,7 +152,7 @@ def _syntax(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     table.number("syntax.parallel", m.function[anaphor] == m.function[candidate])
     binder = m.binder[anaphor]
     rows, which = np.unique(anaphor, return_inverse=True)
-    modified, above, relative, behind_binder = mentions.of_anaphors(_surroundings, rows)[:, which]
+    modified, above, relative, behind_binder = mentions.columns(_surroundings, rows)[:, which]
     table.number("syntax.binder", (binder == candidate) | ((binder >= 0) & (behind_binder == candidate)))
     binder_agrees = (binder >= 0) & (binder != anaphor) & (m.likely[binder] & m.likely[anaphor] > 0)
     table.number("syntax.binder_agrees", binder_agrees & (m.form[binder] != Form.OTHER_PERSON))
@@ -189,7 +192,7 @@ def _discourse(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
 
 def _meaning(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     m, anaphor, candidate = pairs.markables, pairs.anaphor, pairs.candidate
-    is_person = (mentions.entity == 1) & (m.form == Form.NAME)
+    is_person = mentions.is_person & (m.form == Form.NAME)
     nouns = lexicon().vectors(np.where(is_person, lexicon().row("Mann"), m.word))[candidate]
     selectors = lexicon().vectors(mentions.selector)
     wanted, own_selector = mentions.preference[anaphor], selectors[anaphor]

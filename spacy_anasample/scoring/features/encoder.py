@@ -5,13 +5,12 @@ import os
 import numpy as np
 
 from ...candidates.pairs import Pairs
-from ...grammar.forms import Form
 from ...grammar.markables import Markables
-from ...grammar.pronouns import Kind
 from ...support.arrays import Array
 from ...support.registry import register
 from .default import default_features
 from .table import FeatureTable
+from .vocabulary import Vocabulary
 
 # Attention below this is noise, which the logarithm would blow up.
 FLOOR = 0.003
@@ -23,7 +22,12 @@ def _kept_between_passes(_: Markables) -> dict[tuple[str, bool], list[tuple[Arra
 
 @register("features", "encoder")
 def encoder_features(
-    pairs: Pairs, *, encoder: str = "deepset/gbert-base", int8: bool = True, version: int = 1
+    pairs: Pairs,
+    vocabulary: Vocabulary,
+    *,
+    encoder: str = "deepset/gbert-base",
+    int8: bool = True,
+    version: int = 2,
 ) -> FeatureTable:
     """The encoder reads for personal and possessive pronouns. Grammar settles the other kinds."""
     from ..attention.network import load_encoder
@@ -32,8 +36,8 @@ def encoder_features(
     m, name = pairs.markables, os.environ.get("ANASAMPLE_ENCODER") or encoder
     model, readings = load_encoder(name, int8), m.shared(_kept_between_passes)
     if (name, int8) not in readings:
-        docs = m.doc[pairs.anaphor[m.kind[pairs.anaphor] <= Kind.POSSESSIVE]]
-        found = list(passages(m, np.flatnonzero((m.form <= Form.POSSESSIVE) & np.isin(m.doc, docs)), model))
+        docs = m.doc[pairs.anaphor[m.is_personal_or_possessive[pairs.anaphor]]]
+        found = list(passages(m, np.flatnonzero(m.is_personal_or_possessive & np.isin(m.doc, docs)), model))
         weights = read(found, model, name)
         readings[name, int8] = [(p.anaphors, p.first, w) for p, w in zip(found, weights, strict=True)]
 
@@ -45,7 +49,7 @@ def encoder_features(
         inside = (anaphors[anchor] == pairs.anaphor[rows]) & (phrase >= 0) & (phrase < table.shape[1])
         attention[rows[inside]], is_read[rows[inside]] = table[anchor[inside], phrase[inside]], True
     attention[pairs.is_none] = 0
-    features = default_features(pairs, version=version)
+    features = default_features(pairs, vocabulary, version=version)
     features.number("encoder.read", is_read)
     features.numbers("encoder.attention", np.log1p(attention / FLOOR) / 3)
     return features

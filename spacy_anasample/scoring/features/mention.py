@@ -7,19 +7,17 @@ import numpy as np
 
 from ...grammar.clauses import Clause, ClauseType, Function
 from ...grammar.forms import Article, Form
-from ...grammar.lexicon import lexicon
+from ...grammar.lexicon import MEANING_TRAITS, Trait, lexicon
 from ...grammar.markables import Markables
 from ...grammar.parse import Parse
 from ...grammar.pronouns import Kind
-from ...grammar.words import PREPOSITIONS, WORDS
 from ...support.arrays import Array, int_columns, one_of, product
 from .table import FeatureTable
+from .vocabulary import Vocabulary
 
 _CASES = {"Nom": 1, "Acc": 2, "Dat": 3, "Gen": 4}
 _ENTITIES = {"PER": 1, "ORG": 2, "LOC": 3, "MISC": 4}
 _CONTRACTED = {"im": "in", "ins": "in", "am": "an", "vom": "von", "zum": "zu", "zur": "zu", "beim": "bei"}
-_PREPOSITIONS = {word: number for number, word in enumerate(PREPOSITIONS, 2)}
-_PREPOSITIONS |= {short: _PREPOSITIONS[full] for short, full in _CONTRACTED.items()}
 _PRONOUNS = [
     "er",
     "ihn",
@@ -42,7 +40,7 @@ _PRONOUNS = [
 _PRONOUN_NUMBERS = {word: number for number, words in enumerate(_PRONOUNS, 1) for word in words.split()}
 
 
-def _describe_clause(parse: Parse, clause: Clause) -> tuple[int, ...]:
+def _describe_clause(parse: Parse, clause: Clause, speech_verbs: frozenset[str]) -> tuple[int, ...]:
     return (
         clause.type,
         clause.depth,
@@ -50,7 +48,7 @@ def _describe_clause(parse: Parse, clause: Clause) -> tuple[int, ...]:
         clause.first_conjunct,
         clause.passive,
         clause.predicate != clause.verb,
-        clause.lemma in WORDS["speech_verbs"],
+        clause.lemma in speech_verbs,
         parse.morphs[clause.head].mood == "Sub",
         parse.morphs[clause.head].tense == "Past",
         clause.subject,
@@ -61,16 +59,21 @@ def _describe_clause(parse: Parse, clause: Clause) -> tuple[int, ...]:
 class Mentions:
     """Columns about markables that several groups of features share."""
 
-    def __init__(self, markables: Markables) -> None:
+    def __init__(self, markables: Markables, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
         self.markables = m = markables
         parse = m.parse
-        self._described: dict[object, dict[int, tuple[int, ...]]] = {}
         heads, which = np.unique(m.clause, return_inverse=True)
         clauses = list(map(m.clauses.around, heads.tolist()))
         self.clauses = list(map(clauses.__getitem__, which.tolist()))
-        columns = int_columns([_describe_clause(parse, clause) for clause in clauses], 11)[:, which]
-        self.clause_type, self.clause_depth, self.parent_clause, self.first_clause = columns[:4]
-        self.passive, self.copula, self.speech, self.subjunctive, self.past, subject, presents = columns[4:]
+        speech_verbs = frozenset(vocabulary.speech_verbs)
+        columns = int_columns([_describe_clause(parse, clause, speech_verbs) for clause in clauses], 11)
+        (
+            self.clause_type, self.clause_depth, self.parent_clause, self.first_clause, self.passive,
+            self.copula, self.speech, self.subjunctive, self.past, subject, presents,
+        ) = columns[:, which]  # fmt: skip
+        prepositions = {word: number for number, word in enumerate(vocabulary.prepositions, 2)}
+        prepositions |= {short: prepositions.get(full, 1) for short, full in _CONTRACTED.items()}
         self.before_verb, self.is_presented = m.head < m.clause, presents * (subject != m.head)
         row_of, lower = lexicon().row, parse.lower
         rows = [
@@ -78,7 +81,7 @@ class Mentions:
                 _PRONOUN_NUMBERS.get(lower[phrase.head], 0),
                 _CASES.get(parse.morphs[phrase.head].case, 0),
                 _ENTITIES.get(parse.entities[phrase.core[-1]], 0),
-                _PREPOSITIONS.get(lower[role.preposition], 1) if role.preposition >= 0 else 0,
+                prepositions.get(lower[role.preposition], 1) if role.preposition >= 0 else 0,
                 parse.deps[phrase.head] == "cj",
                 role.slot,
                 row_of(role.selector),
@@ -86,9 +89,12 @@ class Mentions:
             for phrase, role in zip(m.phrases, m.roles, strict=True)
         ]
         columns = int_columns(rows, 7)
-        self.pronoun, self.case, self.entity, self.preposition, self.is_conjunct = columns[:5]
-        self.slot, self.selector = columns[5:]
-        self.pronoun[(m.form == Form.POSSESSIVE) & (self.pronoun == 5)] = 9  # `ihr Haus`
+        self.pronoun, self.case, self.entity, self.preposition, self.is_conjunct, self.slot, self.selector = (
+            columns
+        )
+        is_possessive_ihr = (m.form == Form.POSSESSIVE) & (self.pronoun == _PRONOUN_NUMBERS["ihr"])
+        self.pronoun[is_possessive_ihr] = _PRONOUN_NUMBERS["ihre"]
+        self.is_person = self.entity == _ENTITIES["PER"]
         self.quotation, self.paragraph = parse.quotations[m.head], parse.paragraphs[m.head]
         self.is_subject = m.function == Function.SUBJECT
 
@@ -118,14 +124,14 @@ class Mentions:
             nouns[row] = next((o for o in earlier if m.is_noun_phrase[o] and m.likely[o] & m.likely[row]), -1)
         return nouns
 
-    def of_anaphors(self, describe: Callable[["Mentions", int], tuple[int, ...]], rows: Array) -> Array:
-        """Columns of what `describe` says of each row. The second pass asks about the same anaphors."""
-        known = self._described.setdefault(describe, {})
-        found = [known.get(row) or known.setdefault(row, describe(self, row)) for row in rows.tolist()]
+    def columns(self, describe: Callable[["Mentions", int], tuple[int, ...]], rows: Array) -> Array:
+        """What `describe` says of each row, as (values, rows)."""
+        found = [describe(self, row) for row in rows.tolist()]
         return int_columns(found, len(found[0]))
 
     @cached_property
     def table(self) -> FeatureTable:
+        """One row a markable, for anaphors and candidates alike."""
         m, table = self.markables, FeatureTable()
         table.category("form.form", m.form, len(Form))
         table.category("form.pronoun", self.pronoun, len(_PRONOUNS) + 1)
@@ -133,7 +139,7 @@ class Mentions:
         table.category("syntax.case", self.case, 5)
         table.category("syntax.clause_type", self.clause_type, len(ClauseType))
         table.category("syntax.clause_depth", self.clause_depth, 3)
-        table.category("syntax.preposition", self.preposition, len(PREPOSITIONS) + 2)
+        table.category("syntax.preposition", self.preposition, len(self.vocabulary.prepositions) + 2)
         first_of_sentence = np.searchsorted(m.sentence, m.sentence)
         table.category("position.in_sentence", np.arange(len(m)) - first_of_sentence, 4)
         table.numbers("agreement.likely", m.likely[:, None] >> np.arange(4) & 1)
@@ -146,6 +152,7 @@ class Mentions:
 
     @cached_property
     def noun_table(self) -> FeatureTable:
+        """One row a markable, with what matters only of a candidate."""
         m, table = self.markables, FeatureTable()
         embedded = m.container >= 0
         table.category("form.article", m.article, len(Article))
@@ -157,8 +164,8 @@ class Mentions:
         table.number("syntax.first_conjunct", np.append(m.is_coordination[1:], False))
         table.number("discourse.presented", self.is_presented)
         table.number("meaning.unknown", m.is_noun_phrase & (m.word == 0))
-        table.numbers("meaning.class", m.traits[:, 4:13])
-        table.number("meaning.frequency", m.traits[:, -1])
+        table.numbers("meaning.class", m.traits[:, MEANING_TRAITS])
+        table.number("meaning.frequency", m.traits[:, Trait.FREQUENCY])
         return table
 
     @cached_property

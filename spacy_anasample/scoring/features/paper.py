@@ -8,6 +8,7 @@ from ...grammar.forms import Article, Form
 from ...grammar.pronouns import Kind
 from ...support.registry import register
 from .table import FeatureTable
+from .vocabulary import Vocabulary
 
 _DEFINITE = [Article.DEFINITE, Article.POSSESSIVE, Article.DEMONSTRATIVE, Article.GENITIVE]
 # The paper's vectors are symbolic, so word distances fall into classes.
@@ -15,7 +16,8 @@ _WORD_DISTANCES = [*range(2, 11), 12, 14, 16, 20, 25, 30, 40, 50, 70]
 
 
 @register("features", "paper")
-def paper_features(pairs: Pairs) -> FeatureTable:
+def paper_features(pairs: Pairs, vocabulary: Vocabulary) -> FeatureTable:
+    """The paper's table, under its names."""
     m, anaphor, candidate = pairs.markables, pairs.anaphor, pairs.candidate
     definiteness = np.select([np.isin(m.article, _DEFINITE), m.article != Article.NONE], [1, 2], 0)
     table = FeatureTable()

@@ -6,8 +6,7 @@ from ...grammar.agreement import PLURAL
 from ...grammar.clauses import Slot
 from ...grammar.forms import Form
 from ...grammar.lexicon import Trait, lexicon
-from ...grammar.pronouns import Kind, is_mid_sentence
-from ...grammar.words import WORDS
+from ...grammar.pronouns import is_mid_sentence
 from ...support.arrays import Array, product
 from .mention import Mentions
 from .table import FeatureTable
@@ -75,20 +74,22 @@ def _count_near(positions: Array, centres: Array, mentions: Mentions, rows: Arra
 
 
 def anaphor_table(mentions: Mentions, rows: Array) -> FeatureTable:
+    """One row for each of some anaphors."""
     m, table = mentions.markables, FeatureTable()
-    described = mentions.of_anaphors(_describe, rows)
-    table.category("referring.tag_before", described[0], 7)
-    table.category("referring.tag_after", described[1], 7)
-    table.category("referring.predicate", described[2], 5)
-    for name, values in zip(_FLAGS, described[3:], strict=True):
+    tag_before, tag_after, predicate, *columns = mentions.columns(_describe, rows)
+    flags = dict(zip(_FLAGS, columns, strict=True))
+    table.category("referring.tag_before", tag_before, 7)
+    table.category("referring.tag_after", tag_after, 7)
+    table.category("referring.predicate", predicate, 5)
+    for name, values in flags.items():
         table.number(f"referring.{name}", values)
 
     others = m.head[m.form == Form.OTHER_PERSON]
     words = [m.parse.lower[token] for token in others.tolist()]
     polite = others[np.array([word.startswith(("sie", "ih")) for word in words], dtype=bool)]
-    speaker = others[np.array([word in WORDS["first_person"] for word in words], dtype=bool)]
+    speaker = others[np.array([word in mentions.vocabulary.first_person for word in words], dtype=bool)]
     # Only a capital plural can be polite. Zeros for the rest keep the genre from swaying other pronouns.
-    capital = described[3] * (m.likely[rows] & PLURAL > 0) * (m.kind[rows] <= Kind.POSSESSIVE)
+    capital = flags["capital"] * (m.likely[rows] & PLURAL > 0) * m.is_personal_or_possessive[rows]
     table.number("referring.may_be_polite", capital)
     table.number("referring.polite_nearby", capital * _count_near(polite, m.head[rows], mentions, rows))
     table.number("referring.speaker_nearby", capital * _count_near(speaker, m.head[rows], mentions, rows))

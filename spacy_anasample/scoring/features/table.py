@@ -14,6 +14,8 @@ def _with_role(names: tuple[str, ...], role: str) -> list[str]:
 
 
 class FeatureTable:
+    """Grows column by column. Each column has a name, such as `syntax.case`."""
+
     def __init__(self) -> None:
         self.names: list[str] = []
         self.levels: list[int] = []  # the number of categories of each column; 0 for a number
@@ -26,11 +28,13 @@ class FeatureTable:
         self._blocks.append(np.minimum(values, levels - 1)[None])
 
     def number(self, name: str, values: Array) -> None:
+        """Add a column of numbers."""
         self.names.append(name)
         self.levels.append(0)
         self._blocks.append(np.asarray(values)[None])
 
     def numbers(self, name: str, block: Array) -> None:
+        """Add a block (rows, columns) of numbers."""
         self.names += [f"{name}_{index}" for index in range(block.shape[1])]
         self.levels += [0] * block.shape[1]
         self._blocks.append(block.T)
@@ -52,6 +56,7 @@ class FeatureTable:
         self._blocks = [self.matrix().T[kept]]
 
     def matrix(self) -> Array:
+        """All values, as (rows, columns)."""
         if len(self._blocks) > 1 or self._blocks[0].dtype != np.float32:
             self._blocks = [np.concatenate(self._blocks, dtype=np.float32)]
         return self._blocks[0].T

@@ -8,6 +8,8 @@ from .result import Result
 
 
 class Writer(NamedTuple):
+    """One format: each text's part, and what stands before and after all of them."""
+
     document: Callable[[Result, int], str]  # also given the text's number in the run
     opening: str = ""
     closing: str = ""

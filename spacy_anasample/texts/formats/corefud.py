@@ -53,6 +53,7 @@ def _row(number: int, word: Word, brackets: str | None) -> str:
 
 
 def document(result: Result, number: int) -> str:
+    """One text as a CoNLL-U document."""
     brackets = _brackets(result, number)
     name = " ".join(str(result.name).encode("utf-8", "replace").decode().split())
     lines = [f"# newdoc id = {name}", "# global.Entity = eid-etype-head-other"] if result.sentences else []

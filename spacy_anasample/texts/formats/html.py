@@ -25,6 +25,7 @@ def _tooltip(link: PlainLink) -> str:
 
 
 def section(result: Result, number: int) -> str:
+    """One text as a part of the page."""
     pieces = []
     for text, chain, link in result.segments():
         if chain is None:

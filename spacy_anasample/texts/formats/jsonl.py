@@ -10,6 +10,7 @@ _TO_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
 
 
 def line(result: Result, number: int) -> str:
+    """One text as a record."""
     links = [
         {
             "pronoun": link.pronoun,

@@ -9,12 +9,16 @@ Extent = tuple[int, int]
 
 
 class Phrase(NamedTuple):
+    """A noun phrase, with its cleaned text."""
+
     extent: Extent
     head: Extent
     text: str
 
 
 class PlainLink(NamedTuple):
+    """A link. `chain` is its place in the result's chains."""
+
     pronoun: Extent
     antecedent: Phrase
     entity: Phrase
@@ -25,6 +29,8 @@ class PlainLink(NamedTuple):
 
 
 class Word(NamedTuple):
+    """A token. `head` counts from 1 in its sentence, and is 0 for the root."""
+
     extent: Extent
     form: str
     lemma: str
@@ -38,6 +44,8 @@ class Word(NamedTuple):
 
 @dataclass
 class Result:
+    """One text with its links and chains. Only CoNLL-U needs its sentences."""
+
     name: Any
     text: str
     fields: dict[str, Any] = field(default_factory=dict)
@@ -46,6 +54,8 @@ class Result:
     sentences: list[list[Word]] = field(default_factory=list)
 
     def moved(self, move: Callable[[int, int], Extent]) -> "Result":
+        """The same with all offsets mapped."""
+
         def phrase(old: Phrase) -> Phrase:
             return Phrase(move(*old.extent), move(*old.head), old.text)
 

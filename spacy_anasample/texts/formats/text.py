@@ -21,11 +21,13 @@ def _note(link: PlainLink | None) -> str:
 
 
 def plain(result: Result, number: int) -> str:
+    """For a file or a pipe."""
     text = "".join(segment + _note(link) for segment, _, link in result.segments())
     return text if text.endswith("\n") else text + "\n"
 
 
 def coloured(result: Result, number: int) -> str:
+    """For a terminal, with a colour for each chain."""
     pieces = [typer.style(f"\n{harmless(str(result.name))}\n", underline=True)] if number else []
     for segment, chain, link in result.segments():
         if chain is None:

@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...errors import AnasampleError
-from ...support.arrays import Array
+from ..errors import AnasampleError
+from ..support.arrays import Array
 
 
 @dataclass(frozen=True)
 class Instances:
+    """All columns have one row a pair."""
+
     values: Array  # one row a pair, one column a feature
     names: tuple[str, ...]
     levels: tuple[int, ...]
@@ -23,15 +25,18 @@ class Instances:
         return len(self.labels)
 
     def select(self, rows: Array) -> "Instances":
+        """Some of the pairs, by index or mask."""
         columns = ("values", "labels", "anaphor", "doc", "intervenes")
         return replace(self, **{name: getattr(self, name)[rows] for name in columns})
 
     def with_features(self, columns: list[int]) -> "Instances":
+        """The same pairs with fewer features."""
         names, levels = (tuple(values[c] for c in columns) for values in (self.names, self.levels))
         return replace(self, values=self.values[:, columns], names=names, levels=levels)  # type: ignore[arg-type]
 
     @property
     def negatives(self) -> Array:
+        """The rows of the negative pairs."""
         return np.flatnonzero(~self.labels)
 
     @property
@@ -48,4 +53,5 @@ class Instances:
         return min(round(ratio * int(self.labels.sum())), len(self.negatives))
 
     def positives_and(self, negatives: Array) -> Array:
+        """The sorted rows of all positives and these negatives."""
         return np.sort(np.concatenate([np.flatnonzero(self.labels), negatives]))

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from ..support.arrays import Array
+from .arrays import Array
 
 RESAMPLES = 1000
 
 
 def precision_recall_f(right: float, made: float, gold: float) -> dict[str, float]:
+    """From the numbers of right answers, of answers made and of gold answers."""
     return {
         "precision": right / max(made, 1),
         "recall": right / max(gold, 1),
@@ -18,6 +19,7 @@ def precision_recall_f(right: float, made: float, gold: float) -> dict[str, floa
 
 
 def of_decisions(predicted: Array, labels: Array) -> dict[str, float]:
+    """The same from two arrays of flags."""
     return precision_recall_f(int((predicted & labels).sum()), int(predicted.sum()), int(labels.sum()))
 
 

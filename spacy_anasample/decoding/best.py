@@ -1,0 +1,52 @@
+"""The decoder of Wunsch, Kübler and Cantrell (2009): each anaphor takes its best candidate."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from ..candidates.ranking import Option, Ranking
+from ..candidates.settings import PairSettings
+from ..grammar.pronouns import Kind
+from ..support.partition import Partition
+from ..support.registry import register
+from .calibration import Calibration
+from .decoder import DecoderSettings
+from .resolution import Resolution, assemble
+
+
+def link_best(ranking: Ranking, calibration: Calibration, threshold: float) -> Resolution:
+    """Give each anaphor its best candidate that reaches the threshold and closes no cycle."""
+    m = ranking.pairs.markables
+    kinds, is_noun = m.kind.tolist(), m.is_noun_phrase.tolist()
+    entities = Partition(m.same_by_grammar)
+    scores = map(calibration, m.kind[ranking.pairs.anaphor].tolist(), ranking.scores.tolist())
+    ranked = Ranking(ranking.pairs, np.fromiter(scores, float)).best_first()
+    chosen: dict[int, list[Option]] = {}
+    # Reflexives come last: they are no surer than the link of a pronoun that binds them.
+    for anaphor in sorted(ranked, key=lambda row: kinds[row] == Kind.REFLEXIVE):
+        own = entities.root(anaphor)
+        options = [
+            option for option in ranked[anaphor] if is_noun[anaphor] or entities.root(option.row) != own
+        ]
+        if options and options[0].score >= threshold:
+            target = options[0].row
+            if kinds[anaphor] == Kind.REFLEXIVE and target in chosen:
+                options = [Option(row, min(score, chosen[target][0].score)) for row, score in options]
+            entities.join(anaphor, target)
+            chosen[anaphor] = options
+    return assemble(m, entities.sets(), chosen, ranked)
+
+
+@register("decoder", "best")
+@dataclass(frozen=True)
+class Best:
+    """A `Decoder` that goes by the scores of single pairs."""
+
+    settings: DecoderSettings
+    pairs: PairSettings
+    weighs_none: ClassVar[bool] = False
+
+    def decode(self, ranking: Ranking, calibration: Calibration, threshold: float) -> Resolution:
+        """See `Decoder`."""
+        return link_best(ranking, calibration, threshold)

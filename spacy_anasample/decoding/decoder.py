@@ -1,0 +1,34 @@
+"""What every decoder offers, and the `[decoder]` section of a config."""
+
+from typing import Annotated, Protocol
+
+from pydantic import Field
+from pydantic.dataclasses import dataclass
+
+from ..candidates.ranking import Ranking
+from ..support.settings import STRICT
+from .calibration import Calibration
+from .resolution import Resolution
+
+
+@dataclass(frozen=True, config=STRICT)
+class DecoderSettings:
+    """Which decoder, and the model's own threshold."""
+
+    name: str = "best"
+    threshold: Annotated[float, Field(ge=0, le=1)] = 0.5
+    rerank: bool = False
+
+
+class Decoder(Protocol):
+    """Turns scores into links and entities.
+
+    `spacy_anasample.decoder.NAME` makes one from the `DecoderSettings` and the `PairSettings`.
+    """
+
+    @property
+    def weighs_none(self) -> bool:
+        """Whether it wants "no antecedent" among each anaphor's candidates, and shares that add up to 1."""
+
+    def decode(self, ranking: Ranking, calibration: Calibration, threshold: float) -> Resolution:
+        """No link has a calibrated score below the threshold."""

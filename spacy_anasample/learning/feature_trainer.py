@@ -1,0 +1,100 @@
+"""Train the feature scorer: pairs, features, sampler, fit."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..candidates.pairs import Pairs, window_pairs
+from ..model.config import Setup
+from ..scoring.feature_scorer import FeatureScorer, Passes, Stage
+from ..scoring.features.table import FeatureTable
+from ..scoring.features.vocabulary import Vocabulary
+from ..scoring.stored import merged
+from ..support.arrays import Array, run_sum
+from ..support.progress import track
+from ..support.registry import completed
+from .classifiers import fit, sample
+from .instances import Instances
+from .labels import Labels
+from .lesson import Lesson, Trained
+
+
+def new_passes(setup: Setup) -> Passes:
+    """For a new model, which keeps today's word lists and the options of its features as they are today."""
+    compete = setup.make_decoder().weighs_none
+    return Passes(completed("features", setup.features), Vocabulary.current(), compete, setup.pairs.filter)
+
+
+def instances_of(pairs: Pairs, table: FeatureTable, labels: Labels, scheme: str) -> tuple[Instances, Array]:
+    """All pairs as instances, and which of them are labelled."""
+    positive, known = labels.of_pairs(pairs, scheme)
+    doc, intervenes = pairs.markables.doc[pairs.anaphor], labels.intervenes(pairs)
+    names, levels = tuple(table.names), tuple(table.levels)
+    return Instances(table.matrix(), names, levels, positive, pairs.anaphor, doc, intervenes), known
+
+
+def training_instances(docs: Sequence[Doc], setup: Setup) -> Instances:
+    """The labelled pairs that pass the filter."""
+    lesson = Lesson(docs, setup)
+    pairs = lesson.pairs()
+    instances, known = instances_of(pairs, new_passes(setup).table(pairs), lesson.labels, setup.pairs.labels)
+    return instances.select(known & ~pairs.is_none)
+
+
+class _Fitter:
+    """Fits a stage for each pass that it is asked to judge."""
+
+    def __init__(self, lesson: Lesson, passes: Passes) -> None:
+        self._lesson, self._setup, self._passes = lesson, lesson.setup, passes
+        self.stages: list[Stage] = []
+        self.summary: dict[str, Any] = {}
+
+    def _sampled_rows(self, pairs: Pairs, instances: Instances, known: Array) -> Array:
+        """The sampler sees real pairs alone; "none" options all stay."""
+        setup, real = self._setup, np.flatnonzero(known & ~pairs.is_none)
+        before = instances.select(real)
+        kept = real[sample(before, setup.sampler, setup.classifier, setup.training.seed)]
+        window = window_pairs(pairs.markables, setup.pairs)
+        _, in_window = self._lesson.labels.of_pairs(window, setup.pairs.labels)
+        positives = int(before.labels.sum())
+        self.summary |= {
+            "anaphors": len(np.unique(pairs.anaphor[known])),
+            "pairs_before_filter": int((in_window & ~window.is_none).sum()),
+            "pairs_after_filter": len(real),
+            "pairs_after_sampling": len(kept),
+            "positive_pairs": positives,
+            "ratio_before_sampling": round(before.ratio, 3),
+            "ratio_after_sampling": round(len(kept) / positives - 1, 3),
+        }
+        return np.sort(np.concatenate([kept, np.flatnonzero(known & pairs.is_none)]))
+
+    def judge(self, pairs: Pairs, table: FeatureTable, sampled: bool) -> Array:
+        """Each member leaves out one fold, so that every pair gets a score from one that never saw it."""
+        setup, members = self._setup, self._setup.training.members
+        instances, known = instances_of(pairs, table, self._lesson.labels, setup.pairs.labels)
+        rows = self._sampled_rows(pairs, instances, known) if sampled else np.flatnonzero(known)
+        if self._passes.compete:  # a lone candidate teaches nothing about ranking
+            rows = rows[run_sum(np.ones(len(pairs)), pairs.starts)[rows] > 1]
+        folds, logits, classifiers = self._lesson.folds(members)[pairs.anaphor], np.zeros(len(pairs)), []
+        for member in track(range(members), "Fitting"):
+            own = rows[folds[rows] != member] if members > 1 else rows
+            classifiers.append(fit(instances.select(own), setup.classifier, setup.training.seed + member))
+            if members > 1:
+                logits[folds == member] = classifiers[-1].logits(instances.values[folds == member])
+        self.stages.append(Stage(table.names, merged(classifiers)))
+        return logits
+
+
+def train_features(lesson: Lesson) -> Trained:
+    """The sampler applies to the first pass. A single member leaves nothing out to calibrate on."""
+    passes = new_passes(lesson.setup)
+    fitter = _Fitter(lesson, passes)
+    judges = [partial(fitter.judge, sampled=True)]
+    if lesson.setup.decoder.rerank:
+        judges.append(partial(fitter.judge, sampled=False))
+    ranking = passes.run(lesson.pairs(), judges)
+    unseen = ranking if lesson.setup.training.members > 1 else None
+    return Trained(FeatureScorer(passes, fitter.stages), unseen, fitter.summary)

@@ -1,0 +1,20 @@
+"""The word lists that give the feature columns their meaning. Each model keeps its own."""
+
+from dataclasses import dataclass, fields
+
+from ...grammar.words import word_list
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """In the first two lists, a word's place is its category."""
+
+    prepositions: list[str]
+    verbs_of_es: list[str]
+    speech_verbs: list[str]
+    first_person: list[str]
+
+    @classmethod
+    def current(cls) -> "Vocabulary":
+        """The lists of `words.toml`, for a new model."""
+        return cls(*(word_list(field.name) for field in fields(cls)))

@@ -1,0 +1,50 @@
+"""The entry point that tells spaCy of `anaphora_resolver`.
+
+spaCy imports this whenever any pipeline is built. It lies outside the package, so that this import is cheap
+and takes no names of attributes from other programs.
+"""
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+
+
+@Language.factory(
+    "anaphora_resolver",
+    default_config={
+        "model": "default",
+        "threshold": None,
+        "pronouns": None,
+        "markables": None,
+        "span_prefix": None,
+    },
+    requires=["token.dep", "token.head", "token.tag", "token.morph"],
+    assigns=[
+        "token._.antecedent",
+        "token._.anaphora",
+        "doc._.anaphora",
+        "doc._.anaphora_chains",
+        "doc._.anaphora_text",
+    ],
+    default_score_weights={"anaphora_f": 1.0, "anaphora_p": 0.0, "anaphora_r": 0.0},
+)
+def make_resolver(
+    nlp: Language,
+    name: str,
+    model: str,
+    threshold: float | None,
+    pronouns: list[str] | None,
+    markables: str | None,
+    span_prefix: str | None,
+) -> Pipe:
+    """Build the component. `docs/api.md` explains the settings."""
+    from spacy_anasample.component import AnaphoraResolver
+
+    return AnaphoraResolver(
+        nlp,
+        name,
+        model=model,
+        threshold=threshold,
+        pronouns=pronouns,
+        markables=markables,
+        span_prefix=span_prefix,
+    )
