@@ -1,7 +1,15 @@
 """German pronoun resolution for spaCy. `docs/api.md` lists what is public."""
 
-from .doc.attributes import Link
+import warnings
+
+from .attributes import register_extensions
+from .doc.entities import Entity
+from .doc.links import Link
 from .errors import AnasampleError
 from .texts.display import render
 
-__all__ = ["AnasampleError", "Link", "render"]
+__all__ = ["AnasampleError", "Entity", "Link", "render"]
+
+# So that stored Docs can be read with no pipeline.
+if _conflict := register_extensions():
+    warnings.warn(_conflict, stacklevel=2)

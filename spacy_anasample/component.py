@@ -13,10 +13,14 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 
+from .attributes import register_extensions
 from .corpora.docbin import usable
 from .corpora.gold import MARKABLES, clusters
-from .doc import attributes
-from .doc.records import Records, records_by_doc
+from .doc import store
+from .doc.entities import get_chains
+from .doc.reading import Reading, reading_of
+from .doc.records import records_by_doc
+from .doc.store import Records
 from .errors import AnasampleError
 from .evaluation.examples import score_examples
 from .grammar.parse import batches_of, check_annotation, check_language
@@ -24,6 +28,9 @@ from .learning.fitting import train
 from .model.config import load_setup
 from .model.folder import from_files, load_model, names_lost_folder, save_model, to_files
 from .model.model import Model, Request
+from .rewriting.replacements import stored_plans
+
+_MERGING_FACTORIES = ("merge_entities", "merge_noun_chunks", "merge_subtokens", "token_splitter")
 
 
 def _may_be_restored(nlp: Language, model: str) -> bool:
@@ -47,13 +54,15 @@ class AnaphoraResolver(Pipe):
         pronouns: Sequence[str] | None,
         markables: str | None,
         span_prefix: str | None,
+        mentions: str,
     ) -> None:
         check_language(nlp.lang or "xx")
         if threshold is not None and not 0 <= threshold <= 1:
             raise AnasampleError(f"The threshold must lie between 0 and 1, not {threshold}.")
-        attributes.register_extensions()
-        self.name = name
-        self.request = Request(threshold, pronouns, markables)
+        if conflict := register_extensions():
+            raise AnasampleError(conflict)
+        self.name, self._nlp = name, nlp
+        self.request = Request(threshold, pronouns, markables, mentions)
         self.span_prefix = span_prefix
         self._source = model
         self._model: Model | None = None
@@ -96,20 +105,56 @@ class AnaphoraResolver(Pipe):
 
     def predict(self, docs: Sequence[Doc]) -> list[Records]:
         """Resolve the Docs without changing them."""
+        if not docs:
+            return []
         for doc in docs:
             check_annotation(doc)
-        return records_by_doc(self.load().run(docs, self.request).resolution) if docs else []
+        readings = [reading_of(doc, self._may_clean, self._parse) for doc in docs]
+        resolution = self.load().run([reading.read for reading in readings], self.request).resolution
+        found = records_by_doc(resolution, [reading.locate for reading in readings])
+        if any(reading.clean for reading in readings):
+            # Rewriting needs the good parse, which only the cleaned copy has.
+            own = [Reading(r.read, r.clean.text, r.read) if r.clean else r for r in readings]
+            copies = records_by_doc(resolution, [reading.locate for reading in own])
+            for reading, records, copy in zip(readings, found, copies, strict=True):
+                if reading.clean:
+                    store.write(reading.read, copy)
+                    records |= stored_plans(reading)
+        return found
+
+    def _neighbours(self) -> tuple[list[str], list[str]]:
+        """The names of the active components before this one, and after it."""
+        names = self._nlp.pipe_names
+        place = names.index(self.name) if self.name in names else 0
+        return names[:place], names[place + 1 :]
+
+    def _may_clean(self, doc: Doc) -> bool:
+        """Given markables and gold syntax belong to the Doc's own tokens."""
+        earlier, _ = self._neighbours()
+        can_parse = any("token.dep" in self._nlp.get_pipe_meta(name).assigns for name in earlier)
+        return can_parse and self.request.span_key is None and MARKABLES not in doc.spans
+
+    def _parse(self, text: str) -> Doc:
+        _, later = self._neighbours()
+        return self._nlp(text, disable=[self.name, *later])
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Records]) -> None:
         """Put the results of `predict` on the Docs, in place of any earlier ones."""
         for doc, records in zip(docs, predictions, strict=True):
-            attributes.clear(doc)
-            doc.user_data.update(records)
+            store.write(doc, records)
             if self.span_prefix:
-                for key in [k for k in doc.spans if re.fullmatch(rf"{re.escape(self.span_prefix)}_\d+", k)]:
-                    del doc.spans[key]
-                for number, chain in enumerate(attributes.get_chains(doc), 1):
-                    doc.spans[f"{self.span_prefix}_{number}"] = chain
+                self._write_span_groups(doc, self.span_prefix)
+
+    def _write_span_groups(self, doc: Doc, prefix: str) -> None:
+        _, later = self._neighbours()
+        if merging := [name for name in later if self._nlp.get_pipe_meta(name).factory in _MERGING_FACTORIES]:
+            raise AnasampleError(
+                f"{merging[0]} would shift the span groups of span_prefix. Put it before {self.name}."
+            )
+        for key in [key for key in doc.spans if re.fullmatch(rf"{re.escape(prefix)}_\d+", key)]:
+            del doc.spans[key]
+        for number, chain in enumerate(get_chains(doc), 1):
+            doc.spans[f"{prefix}_{number}"] = chain
 
     def initialize(
         self,

@@ -1,6 +1,7 @@
 """The errors that a user can mend."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class AnasampleError(ValueError):
@@ -15,3 +16,12 @@ def unknown_choice(what: str, given: object, choices: Iterable[str]) -> Anasampl
 def bad_file(path: object, problem: str, line: int | None = None) -> AnasampleError:
     """The error for a file, and a line in it where one is known."""
     return AnasampleError(f"{path}{f', line {line}' if line else ''}: {problem}")
+
+
+@contextmanager
+def needs_extra(extra: str, what: str) -> Iterator[None]:
+    """Around the import of an optional package."""
+    try:
+        yield
+    except ImportError as error:
+        raise AnasampleError(f"{what} needs an extra: pip install 'spacy-anasample[{extra}]'.") from error

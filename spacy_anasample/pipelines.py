@@ -1,7 +1,6 @@
 """Load the spaCy pipeline that parses for us."""
 
 from functools import cache
-from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -38,9 +37,3 @@ def without_resolver(nlp: Language) -> Language:
 def parser(name: str = DEFAULT_PIPELINE) -> Language:
     """A pipeline that only parses, loaded once."""
     return without_resolver(load_pipeline(name))
-
-
-def resolving_pipeline(name: str, **settings: Any) -> Language:
-    nlp = without_resolver(load_pipeline(name))
-    nlp.add_pipe(FACTORY, config={key: value for key, value in settings.items() if value is not None})
-    return nlp

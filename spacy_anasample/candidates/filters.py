@@ -5,13 +5,17 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..grammar.agreement import NEUTER
+from ..grammar.agreement import NEUTER, PLURAL, SINGULAR
 from ..grammar.clauses import Function
 from ..grammar.forms import Form
+from ..grammar.lexicon import Trait
 from ..grammar.markables import Markables
-from ..grammar.pronouns import Kind
+from ..grammar.persons import Person
+from ..grammar.pronouns import NOUN_KINDS, Kind
+from ..grammar.rivals import are_co_arguments, are_nested
 from ..grammar.semantics import semantic_classes
-from ..support.arrays import Array, first_true
+from ..grammar.sureness import sureness
+from ..support.arrays import Array, first_true, one_of
 
 MAX_CATAPHOR_WORDS = 20
 
@@ -31,19 +35,23 @@ class Reason(IntEnum):
     IMPERSONAL = 9
     SEMANTIC_CLASS = 10
     POINTS_AHEAD = 11
+    NO_ENTITY = 12
+    OTHER_NAME = 13
 
 
 EXPLANATIONS = {
     Reason.PERSON: "not third person",
     Reason.AGREEMENT: "gender or number disagrees",
     Reason.CONTAINS_ANAPHOR: "contains the anaphor",
-    Reason.CO_ARGUMENT: "subject of the same verb, which would need a reflexive",
+    Reason.CO_ARGUMENT: "argument of the same verb, which would need a reflexive",
     Reason.NOT_THE_BINDER: "not the subject that binds the reflexive",
     Reason.POSITION: "stands where this kind of pronoun does not look",
     Reason.NO_ANTECEDENT_FORM: "a pronoun that cannot be an antecedent here",
     Reason.IMPERSONAL: "the `es` of an impersonal verb stands for nothing",
     Reason.SEMANTIC_CLASS: "of another semantic class",
     Reason.POINTS_AHEAD: "only announces the clause after it",
+    Reason.NO_ENTITY: "`man` and an empty `es` are no entities",
+    Reason.OTHER_NAME: "a person with another name",
     Reason.TOO_FAR: "too many nearer candidates",
 }
 
@@ -59,45 +67,106 @@ def strict(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     )
 
 
+def _is_too_far_back(m: Markables, anaphor: Array, candidate: Array) -> Array:
+    kind, sentences_back = m.kind[anaphor], m.sentence[anaphor] - m.sentence[candidate]
+    # The parser often ends a sentence before a relative clause.
+    opens_sentence = m.sentence[anaphor - 1] != m.sentence[anaphor]
+    flags: Array = (kind == Kind.RELATIVE) & ((sentences_back > opens_sentence) | (anaphor - candidate > 12))
+    flags |= one_of(kind, Kind.DEMONSTRATIVE, Kind.ADVERB) & (sentences_back > 2)
+    return flags
+
+
+def _points_ahead(m: Markables, anaphor: Array, candidate: Array) -> Array:
+    announces = m.announces_clause & m.is_adjective & (m.likely == NEUTER)
+    return np.asarray(announces[candidate] & (m.kind[anaphor] != Kind.RELATIVE))
+
+
+def _with_binding(m: Markables, anaphor: Array, candidate: Array, reasons: Array) -> Array:
+    """A reflexive keeps its binder alone, whatever the other reasons say."""
+    rows = np.flatnonzero(m.kind[anaphor] == Kind.REFLEXIVE)
+    is_binder = m.binder[anaphor[rows]] == candidate[rows]
+    reasons[rows] = first_true(
+        {Reason.NOT_THE_BINDER: ~is_binder, Reason.NO_ENTITY: m.is_no_entity[candidate[rows]]}
+    )
+    return reasons
+
+
 def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     """Agreement that allows for tagging errors and natural gender, and the rules of binding."""
     m = markables
     kind, form = m.kind[anaphor], m.form[candidate]
-    is_binder = m.binder[anaphor] == candidate
-    is_object = (m.function == Function.ACCUSATIVE) | (m.function == Function.DATIVE)
-    follows = candidate > anaphor
+    is_object = one_of(m.function, Function.ACCUSATIVE, Function.DATIVE)
     may_follow = (
         m.is_personal_or_possessive[anaphor]
         & m.stands_alone[candidate]
         & (m.position[candidate] - m.position[anaphor] <= MAX_CATAPHOR_WORDS)
     )
-    # The parser often ends a sentence before a relative clause.
-    sentences_back = m.sentence[anaphor] - m.sentence[candidate]
-    opens_sentence = m.sentence[anaphor - 1] != m.sentence[anaphor]
-    too_far_back = (kind == Kind.RELATIVE) & ((sentences_back > opens_sentence) | (anaphor - candidate > 12))
-    too_far_back |= (kind == Kind.DEMONSTRATIVE) & (sentences_back > 2)
-    reasons = first_true(
-        {
-            Reason.IMPERSONAL: m.is_impersonal[anaphor],
-            Reason.PERSON: form == Form.OTHER_PERSON,
-            Reason.AGREEMENT: (m.possible[anaphor] & m.possible[candidate] == 0)
-            & (m.restated[anaphor] != candidate),
-            Reason.CONTAINS_ANAPHOR: (m.start[candidate] <= m.head[anaphor])
-            & (m.head[anaphor] < m.end[candidate]),
-            Reason.CO_ARGUMENT: is_binder
-            & (kind != Kind.POSSESSIVE)
-            & is_object[anaphor]
-            & (m.clause[anaphor] == m.clause[candidate]),
-            Reason.POSITION: (follows & ~may_follow) | too_far_back,
-            Reason.POINTS_AHEAD: (m.announces_clause & m.is_adjective & (m.likely == NEUTER))[candidate]
-            & (kind != Kind.RELATIVE),
-            Reason.NO_ANTECEDENT_FORM: (form == Form.REFLEXIVE)
-            | (form == Form.RELATIVE)
-            | (form == Form.DEMONSTRATIVE)
-            | ((kind == Kind.RELATIVE) & (form == Form.POSSESSIVE)),
-        }
+    reasons = {
+        Reason.IMPERSONAL: m.is_impersonal[anaphor],
+        Reason.NO_ENTITY: m.has_generic_owner[anaphor],
+        Reason.PERSON: form == Form.OTHER_PERSON,
+        Reason.AGREEMENT: m.possible[anaphor] & m.possible[candidate] == 0,
+        Reason.CONTAINS_ANAPHOR: (m.start[candidate] <= m.head[anaphor])
+        & (m.head[anaphor] < m.end[candidate]),
+        Reason.CO_ARGUMENT: (m.binder[anaphor] == candidate)
+        & (kind != Kind.POSSESSIVE)
+        & is_object[anaphor]
+        & (m.clause[anaphor] == m.clause[candidate]),
+        Reason.POSITION: ((candidate > anaphor) & ~may_follow) | _is_too_far_back(m, anaphor, candidate),
+        Reason.POINTS_AHEAD: _points_ahead(m, anaphor, candidate),
+        Reason.NO_ANTECEDENT_FORM: one_of(form, Form.REFLEXIVE, Form.RELATIVE, Form.DEMONSTRATIVE)
+        | ((kind == Kind.RELATIVE) & (form == Form.POSSESSIVE)),
+    }
+    return _with_binding(m, anaphor, candidate, first_true(reasons))
+
+
+def backward(markables: Markables, anaphor: Array, candidate: Array) -> Array:
+    """For a scorer that reads the text: any earlier mention. The decoder `chains` sees to agreement."""
+    m = markables
+    reasons = {
+        Reason.IMPERSONAL: m.is_impersonal[anaphor],
+        Reason.NO_ENTITY: m.has_generic_owner[anaphor] & (m.sentence[anaphor] != m.sentence[candidate]),
+        Reason.POSITION: (m.head[candidate] >= m.head[anaphor]) | _is_too_far_back(m, anaphor, candidate),
+        Reason.PERSON: (m.person[anaphor] == Person.SPEAKERS) | (m.person[candidate] == Person.SPEAKERS),
+        Reason.POINTS_AHEAD: _points_ahead(m, anaphor, candidate),
+        Reason.NO_ANTECEDENT_FORM: m.form[candidate] == Form.REFLEXIVE,
+    }
+    return _with_binding(m, anaphor, candidate, first_true(reasons))
+
+
+def sure(markables: Markables, anaphor: Array, candidate: Array) -> Array:
+    """For a small classifier and all kinds of mention. Pronouns may look ahead; nouns take only nouns."""
+    m, values = markables, markables.shared(sureness).values
+    kind, form, own, other = m.kind[anaphor], m.form[candidate], values[anaphor], values[candidate]
+    is_noun, is_speaker = one_of(m.kind, *NOUN_KINDS)[anaphor], kind == Kind.SPEAKER
+    numbers = np.where(own & SINGULAR > 0, SINGULAR, 0) | own & PLURAL
+    may_follow = (
+        (m.is_personal_or_possessive[anaphor] | is_speaker)
+        & (m.stands_alone[candidate] | is_speaker & (form == Form.PERSONAL))
+        & (m.position[candidate] - m.position[anaphor] <= np.where(is_speaker, 3, 1) * MAX_CATAPHOR_WORDS)
     )
-    return np.where(kind == Kind.REFLEXIVE, np.where(is_binder, Reason.KEPT, Reason.NOT_THE_BINDER), reasons)
+    is_addressed = m.may_be_polite[anaphor] & (m.person[candidate] == Person.POLITE)
+    may_speak = (m.traits[:, Trait.HUMAN] > 0.2) | one_of(m.form, Form.NAME, Form.PERSONAL, Form.OTHER_PERSON)
+    may_speak |= one_of(m.function, Function.SUBJECT, Function.FRAGMENT)
+    reasons = {
+        Reason.IMPERSONAL: m.is_impersonal[anaphor],
+        Reason.NO_ENTITY: m.is_no_entity[candidate]
+        | m.has_generic_owner[anaphor] & (m.sentence[anaphor] != m.sentence[candidate]),
+        Reason.PERSON: (form == Form.OTHER_PERSON) & ~is_speaker & ~is_addressed
+        | (m.person[anaphor] == Person.SPEAKERS)
+        | (m.person[candidate] == Person.SPEAKERS)
+        | is_speaker & ~may_speak[candidate],
+        Reason.AGREEMENT: np.where(is_noun, numbers, own) & other == 0,
+        Reason.CONTAINS_ANAPHOR: are_nested(m, anaphor, candidate),
+        Reason.CO_ARGUMENT: are_co_arguments(m, anaphor, candidate),
+        Reason.POSITION: ((candidate > anaphor) & ~may_follow) | _is_too_far_back(m, anaphor, candidate),
+        Reason.POINTS_AHEAD: _points_ahead(m, anaphor, candidate),
+        Reason.NO_ANTECEDENT_FORM: one_of(m.kind, Kind.REFLEXIVE, Kind.ADVERB)[candidate]
+        | ((m.kind == Kind.DEMONSTRATIVE) & ~m.is_pronoun)[candidate]
+        | (kind == Kind.RELATIVE) & one_of(form, Form.POSSESSIVE, Form.RELATIVE)
+        | is_noun & ~m.is_noun_phrase[candidate],
+    }
+    return _with_binding(m, anaphor, candidate, first_true(reasons))
 
 
 def cotraining(markables: Markables, anaphor: Array, candidate: Array) -> Array:
@@ -119,5 +188,7 @@ def cotraining(markables: Markables, anaphor: Array, candidate: Array) -> Array:
 FILTERS: dict[str, Callable[[Markables, Array, Array], Array]] = {
     "strict": strict,
     "lenient": lenient,
+    "sure": sure,
+    "backward": backward,
     "cotraining": cotraining,
 }

@@ -1,5 +1,6 @@
 """Pairs of an anaphor and a candidate, as two columns of rows in the table of markables."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,13 +8,16 @@ import numpy as np
 
 from ..grammar.forms import Form
 from ..grammar.markables import Markables
-from ..grammar.pronouns import Kind
+from ..grammar.pronouns import FURTHER_KINDS, Kind
 from ..support.arrays import Array, one_of, ranges, run_starts
+from .distant import distant_candidates
 from .filters import FILTERS, Reason
 from .settings import PairSettings
 
 # Bounds on the markables looked at, whatever the window, for text with no sentence ends.
 MAX_BEFORE, MAX_AFTER = 400, 100
+# Filtering in parts keeps the unfiltered pairs of a long text out of memory.
+ANAPHORS_AT_ONCE = 1500
 
 
 @dataclass(frozen=True)
@@ -69,15 +73,17 @@ class Pairs:
         return np.minimum(rows + 1, own_place), np.maximum(rows, own_place)
 
 
-def anaphors(markables: Markables, kinds: list[str]) -> Array:
+def anaphors(markables: Markables, kinds: Collection[str]) -> Array:
     """The rows of the markables to resolve."""
-    wanted = [Kind[kind.upper()] for kind in kinds]
-    return np.flatnonzero(one_of(markables.kind, *wanted) & (markables.form != Form.OTHER_PERSON))
+    wanted = one_of(markables.kind, *(Kind[kind.upper()] for kind in kinds))
+    if "definite" not in kinds:  # `das` belongs to full coreference
+        wanted &= markables.form != Form.OTHER_PRONOUN
+    return np.flatnonzero(wanted & ((markables.form != Form.OTHER_PERSON) | (markables.kind == Kind.SPEAKER)))
 
 
-def window_pairs(markables: Markables, settings: PairSettings) -> Pairs:
+def window_pairs(markables: Markables, settings: PairSettings, rows: Array | None = None) -> Pairs:
     """Each anaphor with all markables of its sentence and of the `window` sentences before it."""
-    rows = anaphors(markables, settings.kinds)
+    rows = anaphors(markables, settings.kinds) if rows is None else rows
     sentence = markables.sentence[rows]
     in_window = np.searchsorted(markables.sentence, sentence - settings.window)
     in_doc = np.searchsorted(markables.doc, markables.doc[rows])
@@ -100,10 +106,22 @@ def removal_reasons(pairs: Pairs, settings: PairSettings) -> Array:
     return reasons
 
 
-def filtered_pairs(markables: Markables, settings: PairSettings, *, with_none: bool) -> Pairs:
-    """The pairs that pass the filter, and if wanted "no antecedent" for each anaphor."""
-    pairs = window_pairs(markables, settings)
+def _kept_keys(markables: Markables, settings: PairSettings, rows: Array, with_none: bool) -> Array:
+    pairs = window_pairs(markables, settings, rows)
     kept = removal_reasons(pairs, settings) == Reason.KEPT
     # A reflexive is bound whether it refers or not.
     may_be_none = with_none & (markables.kind[pairs.anaphor] != Kind.REFLEXIVE)
-    return pairs.select(kept & (may_be_none | ~pairs.is_none))
+    keys: Array = (pairs.anaphor * len(markables) + pairs.candidate)[kept & (may_be_none | ~pairs.is_none)]
+    if settings.filter == "sure" and len(further := rows[one_of(markables.kind[rows], *FURTHER_KINDS)]):
+        anaphor, candidate = distant_candidates(markables, further)
+        kept = FILTERS[settings.filter](markables, anaphor, candidate) == Reason.KEPT
+        return np.union1d(keys, (anaphor * len(markables) + candidate)[kept])
+    return keys
+
+
+def filtered_pairs(markables: Markables, settings: PairSettings, *, with_none: bool) -> Pairs:
+    """The pairs that pass the filter, and if wanted "no antecedent" for each anaphor."""
+    rows = anaphors(markables, settings.kinds)
+    parts = np.split(rows, range(ANAPHORS_AT_ONCE, len(rows), ANAPHORS_AT_ONCE))
+    keys = np.concatenate([_kept_keys(markables, settings, part, with_none) for part in parts])
+    return Pairs(markables, *np.divmod(keys, max(len(markables), 1)))

@@ -16,16 +16,24 @@ class Option(NamedTuple):
     score: float
 
 
+class Group(NamedTuple):
+    """How likely an anaphor stands for several entities that were named apart, and for which."""
+
+    score: float
+    members: list[Option]
+
+
 @dataclass(frozen=True)
 class Ranking:
     """What a scorer gives and a decoder takes."""
 
     pairs: Pairs
     scores: Array  # (pairs,), from 0 to 1
+    groups: dict[int, Group] | None = None  # by anaphor, from a scorer that looks for them
 
     def select(self, rows: Array) -> "Ranking":
         """Some of the pairs, by index or mask."""
-        return Ranking(self.pairs.select(rows), self.scores[rows])
+        return Ranking(self.pairs.select(rows), self.scores[rows], self.groups)
 
     def best_first(self) -> dict[int, list[Option]]:
         """For each anaphor, its candidates. Of equals, the nearer comes first."""

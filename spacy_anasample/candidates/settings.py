@@ -17,9 +17,14 @@ class PairSettings:
     kinds: list[str] = field(default_factory=lambda: ["personal", "possessive", "reflexive"])
     window: Annotated[int, Field(ge=0, le=10**6)] = 3
     max_candidates: Annotated[int, Field(ge=1, le=10_000)] = 400
-    filter: Literal["strict", "lenient", "cotraining"] = "strict"
+    filter: Literal["strict", "lenient", "sure", "backward", "cotraining"] = "strict"
     labels: Literal["closest", "entity", "cotraining"] = "closest"
     gold_markables: bool = False
+
+    @property
+    def is_full(self) -> bool:
+        """Whether this is a set-up for full coreference, which has more markables."""
+        return not {"speaker", "adverb"}.isdisjoint(self.kinds)
 
 
 def check_kinds(kinds: list[str], known: list[str]) -> None:

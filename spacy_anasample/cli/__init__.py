@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -16,6 +17,7 @@ from . import experiment
 from .convert import convert
 from .evaluate import evaluate
 from .explain import explain
+from .options import warn
 from .resolve import resolve
 from .train import train
 
@@ -36,7 +38,7 @@ def _with_short_errors(command: Callable[..., None]) -> Callable[..., None]:
             message = (
                 f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and names_file else error
             )
-            typer.echo(f"Error: {' '.join(str(message).splitlines())}", err=True)
+            warn(f"Error: {message}")
             raise typer.Exit(1) from None
 
     return run
@@ -66,6 +68,7 @@ for _study in (experiment.sampling, experiment.cotraining):
 
 def main() -> None:
     """The entry point of the command."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that workers are stopped
     gc.set_threshold(20_000)  # readers make millions of objects that die without the collector
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")

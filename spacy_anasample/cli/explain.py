@@ -7,6 +7,7 @@ import typer
 
 from ..candidates.filters import EXPLANATIONS, Reason
 from ..candidates.pairs import removal_reasons, window_pairs
+from ..doc.cleaning import CleanText
 from ..errors import AnasampleError
 from ..grammar.forms import Form
 from ..grammar.parse import check_annotation
@@ -14,26 +15,35 @@ from ..grammar.pronouns import KINDS
 from ..model.folder import load_model
 from ..model.model import Request
 from ..pipelines import DEFAULT_PIPELINE, parser
-from ..texts.cleaning import CleanText
-from ..texts.formats.text import harmless
-from ..texts.inputs import mended
-from .options import ModelName, Pipeline, Pronouns, Threshold, kinds_of, print_table
+from ..support.terminal import harmless
+from .options import (
+    Mentions,
+    MentionsOption,
+    ModelName,
+    Pipeline,
+    Pronouns,
+    Threshold,
+    given_text,
+    kinds_of,
+    print_table,
+)
 
 
 def explain(
     text: Annotated[str, typer.Option(help="The text to explain.")],
     model: ModelName = "default",
+    mentions: MentionsOption = Mentions.PRONOUNS,
     threshold: Threshold = None,
     pronouns: Pronouns = None,
     pipeline: Pipeline = DEFAULT_PIPELINE,
 ) -> None:
     """Show each pronoun's candidates with their scores, and what the filter removed and why."""
     loaded, nlp = load_model(model), parser(pipeline)
-    request = Request(threshold, kinds_of(pronouns))
+    request = Request(threshold, kinds_of(pronouns), mentions=mentions)
     kinds, threshold = loaded.kinds_for(request), loaded.threshold_for(request)
     if len(text) > nlp.max_length:
         raise AnasampleError(f"The text is longer than {nlp.max_length:,} characters. Explain a part of it.")
-    doc = nlp(CleanText(mended(text)).text)
+    doc = nlp(CleanText(given_text(text)).text)
     check_annotation(doc)
     _, ranking, resolution = loaded.run([doc], request)
     m, links = resolution.markables, {link.anaphor: link for link in resolution.links}
@@ -44,21 +54,36 @@ def explain(
     def named(row: int) -> str:
         return harmless(f"{m.span(row).text} ({m.head[row]})")
 
-    anaphors = np.flatnonzero(np.isin(m.kind, [KINDS.index(kind) for kind in kinds])).tolist()
+    is_polite = np.array([phrase.is_pronoun for phrase in m.phrases], dtype=bool) & (
+        m.form == Form.OTHER_PERSON
+    )
+    is_asked = np.isin(m.kind, [KINDS.index(kind) for kind in kinds]) & (
+        m.is_pronoun | ("definite" in kinds) | (not m.full)
+    )
+    anaphors = np.flatnonzero(is_asked | is_polite).tolist()
+    groups = {
+        row: entity.members for entity in resolution.entities for row in entity.mentions if entity.members
+    }
     for row in anaphors:
         verdict = named(links[row].antecedent) if row in links else f"no link: no score reaches {threshold}"
-        if m.form[row] == Form.OTHER_PERSON:
+        if row in groups and row not in links:
+            verdict = f"the group of {' and '.join(map(named, groups[row]))}"
+        if m.form[row] == Form.OTHER_PERSON and "speaker" not in kinds:
             typer.echo(f"{named(row)} -> no link: polite or second person\n")
             continue
         pairs, entities = dict(by_pair.get(row, ())), dict(by_entity.get(row, ()))
         rows = [
-            [named(c), *(f"{scores[c]:.3f}" if c in scores else "-" for scores in (pairs, entities)), ""]
+            [
+                named(c),
+                *(f"{scores[c]:.3f}" if c in scores else "-" for scores in (pairs, entities)),
+                EXPLANATIONS.get(resolution.vetoes.get((row, c), Reason.KEPT), ""),
+            ]
             for c in entities | pairs
         ]
         removed = (window.anaphor == row) & (reasons != Reason.KEPT)
         for candidate, reason in zip(window.candidate[removed].tolist(), reasons[removed], strict=True):
             rows.append([named(candidate), "-", "-", EXPLANATIONS[reason]])
-        header = ["candidate (token)", "pair score", "final score", "removed by the filter"]
+        header = ["candidate (token)", "pair score", "final score", "ruled out"]
         print_table(f"{named(row)}, {KINDS[m.kind[row]]} -> {verdict}", header, rows)
     if not anaphors:
         typer.echo("The text has no pronoun that the model resolves.")

@@ -1,6 +1,9 @@
 """Options and output that several commands share."""
 
+import io
+import os
 from collections.abc import Iterable
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +16,16 @@ from spacy.tokens import Doc
 from ..corpora.conversion import Conversion
 from ..corpora.reading import read_paths
 from ..errors import AnasampleError
+from ..support.streams import whole_text
+from ..support.terminal import harmless
+
+
+class Mentions(StrEnum):
+    """The values of `--mentions`."""
+
+    PRONOUNS = "pronouns"
+    ALL = "all"
+
 
 Corpora = Annotated[
     list[Path], typer.Argument(metavar="CORPUS...", help="Files or folders in any format, or `sample`.")
@@ -25,12 +38,29 @@ Threshold = Annotated[
 Pronouns = Annotated[
     list[str] | None, typer.Option(help="Kinds to resolve, such as personal,possessive.", show_default="all")
 ]
+MentionsOption = Annotated[
+    Mentions, typer.Option("--mentions", help="`all` adds names, nouns, speakers and pronominal adverbs.")
+]
 ConfigName = Annotated[str, typer.Option("--config", help="A shipped set-up or a config file.")]
 
 
 def kinds_of(pronouns: list[str] | None) -> list[str] | None:
     """The kinds in all `--pronouns` flags."""
     return [kind.strip() for listed in pronouns for kind in listed.split(",")] if pronouns else None
+
+
+def given_text(argument: str) -> str:
+    """The text of `--text`, whose bytes Python may have failed to decode."""
+    try:
+        argument.encode()
+    except UnicodeEncodeError:
+        return whole_text(io.BytesIO(os.fsencode(argument)))
+    return argument
+
+
+def warn(message: object) -> None:
+    """One line on standard error."""
+    typer.echo(harmless(" ".join(str(message).splitlines())), err=True)
 
 
 def plain_console() -> Console:
@@ -47,9 +77,9 @@ def print_table(title: str, header: list[str], rows: Iterable[Iterable[object]])
     for number, name in enumerate(header or ["", ""]):
         table.add_column(name, justify="right" if number else "left")
     for row in rows:
-        table.add_row(*(f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row))
+        table.add_row(*(f"{cell:,}" if isinstance(cell, int) else harmless(str(cell)) for cell in row))
     console = plain_console()
-    console.print(title, style="bold")
+    console.print(harmless(title), style="bold")
     console.print(table)
 
 
@@ -58,7 +88,7 @@ def read_gold(corpora: list[Path], pipeline: str) -> list[Doc]:
     conversion = Conversion(pipeline)
     docs = list(read_paths(corpora, conversion))
     for what, count in conversion.skipped.items():
-        typer.echo(f"Skipped {count:,} {what}.", err=True)
+        warn(f"Skipped {count:,} {what}.")
     if not docs:
         raise AnasampleError(f"{', '.join(map(str, corpora))}: the corpus has no documents.")
     return docs

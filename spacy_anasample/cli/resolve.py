@@ -1,26 +1,42 @@
 """`anasample resolve`."""
 
 import os
+import stat
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import IO, Annotated, Any
 
 import typer
 
-from ..candidates.settings import check_kinds
 from ..errors import AnasampleError
 from ..model.folder import fingerprint, load_model, shipped_models
+from ..model.model import Request
 from ..pipelines import DEFAULT_PIPELINE
-from ..support.files import check_output
+from ..support.files import check_output, check_same_kind, naming
 from ..support.progress import showing_progress, track
+from ..support.terminal import harmless
 from ..texts.executors import processed
-from ..texts.formats import WRITERS
-from ..texts.inputs import STANDARD_INPUT, Problem, Text, list_files, mended, read_texts
+from ..texts.formats import BY_SUFFIX, WRITERS, is_output
+from ..texts.formats.jsonl import error_line
+from ..texts.inputs import STANDARD_INPUT, InputKind, Source, list_sources, read_texts
+from ..texts.items import Item, Problem, Text
 from ..texts.journal import Journal
 from ..texts.worker import Settings
-from .options import ModelName, Pipeline, Pronouns, Threshold, kinds_of
+from .options import (
+    Mentions,
+    MentionsOption,
+    ModelName,
+    Pipeline,
+    Pronouns,
+    Threshold,
+    given_text,
+    kinds_of,
+    warn,
+)
 
 
 class Format(StrEnum):
@@ -30,82 +46,159 @@ class Format(StrEnum):
     JSONL = "jsonl"
     CONLLU = "conllu"
     HTML = "html"
+    REWRITTEN = "rewritten"
+    ENTITIES = "entities"
+    MARKED = "marked"
+    WEBANNO = "webanno"
 
 
-def _reader(
-    paths: list[Path], text: str | None, output: Path | None
-) -> Callable[[], Iterator[Text | Problem]]:
-    if text is not None and paths:
-        raise AnasampleError("Give files or --text, not both.")
-    if text is None and not paths and sys.stdin.isatty():
+def _is_behind(stream: IO[Any], path: Path) -> bool:
+    """Whether the shell has redirected a standard stream to or from this file."""
+    with suppress(OSError, ValueError):
+        behind = os.fstat(stream.fileno())
+        return stat.S_ISREG(behind.st_mode) and os.path.samestat(behind, path.stat())
+    return False
+
+
+def _sources(paths: list[Path], output: Path | None) -> list[Source]:
+    if not paths and sys.stdin.isatty():
         raise AnasampleError("Nothing to resolve. Give files or --text, or pipe text in.")
-    if output and output.exists() and not output.is_file():
-        raise AnasampleError(f"{output} is not a regular file. Give --output a file's name.")
-    if text is not None:
-        return lambda: iter([Text("text", mended(text), "--text")])
-    files = list_files(paths or [STANDARD_INPUT])
+    sources = list_sources(paths or [STANDARD_INPUT])
     if output:
-        check_output(output, [path for path, _ in files])
-    return lambda: read_texts(files)
+        check_output(output, [source.path for source in sources])
+        if _is_behind(sys.stdin, output) and any(source.path == STANDARD_INPUT for source in sources):
+            raise AnasampleError(f"{output} would overwrite the standard input. Choose another --output.")
+        return sources
+    if own := next((path for path in paths if _is_behind(sys.stdout, path)), None):
+        raise AnasampleError(f"{own} is both an input and the standard output. Write to another file.")
+    return [source for source in sources if not _is_behind(sys.stdout, source.path)]
+
+
+def _format(given: Format | None, output: Path | None, rewrite: bool, keep_errors: bool) -> str:
+    suffix = output.suffix.lower() if output else ""
+    if suffix == ".gz":
+        raise AnasampleError(f"Output is not compressed. Leave .gz out of {output}, or pipe it through gzip.")
+    name = given.value if given else BY_SUFFIX.get(suffix, "text")
+    if rewrite and name not in ("text", "rewritten", "jsonl"):
+        raise AnasampleError(f"--rewrite works with --format jsonl or rewritten, not {name}.")
+    if keep_errors and name != "jsonl":
+        raise AnasampleError("--keep-errors needs --format jsonl.")
+    return "rewritten" if rewrite and name == "text" else name
 
 
 def resolve(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(
-            metavar="[FILE]...", help="Text files, JSONL or folders.", show_default="standard input"
-        ),
+        typer.Argument(metavar="[FILE]...", help="Files or folders.", show_default="standard input"),
     ] = None,
     text: Annotated[str | None, typer.Option(help="Resolve this text.")] = None,
-    output_format: Annotated[Format, typer.Option("--format", help="What to write.")] = Format.TEXT,
+    input_kind: Annotated[
+        InputKind | None, typer.Option("--as", help="What the input is.", show_default="by its suffix")
+    ] = None,
+    field: Annotated[str, typer.Option(help="The field or column of a record that holds its text.")] = "text",
+    output_format: Annotated[
+        Format | None, typer.Option("--format", help="What to write.", show_default="by --output, else text")
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write to this file. An interrupted run resumes.")
     ] = None,
+    rewrite: Annotated[
+        bool, typer.Option("--rewrite", help="Replace pronouns by what they stand for.")
+    ] = False,
+    keep_errors: Annotated[
+        bool, typer.Option("--keep-errors", help="Write a line for a bad record too.")
+    ] = False,
     jobs: Annotated[int, typer.Option(min=1, max=256, help="Cores to use.")] = 1,
     scheduler: Annotated[str | None, typer.Option(help="The address of a Dask scheduler to run on.")] = None,
     model: ModelName = "default",
+    mentions: MentionsOption = Mentions.PRONOUNS,
     threshold: Threshold = None,
     pronouns: Pronouns = None,
     pipeline: Pipeline = DEFAULT_PIPELINE,
 ) -> None:
     """Link the pronouns of German text to their antecedents."""
-    read, kinds = _reader(files or [], text, output), kinds_of(pronouns) or []
-    check_kinds(kinds, load_model(model).setup.pairs.kinds)
-    to_terminal = output is None and sys.stdout.isatty()
-    is_coloured = to_terminal and output_format == Format.TEXT and not os.environ.get("NO_COLOR")
+    if text is not None and files:
+        raise AnasampleError("Give files or --text, not both.")
+    sources = [] if text is not None else _sources(files or [], output)
+    name, kinds = _format(output_format, output, rewrite, keep_errors), kinds_of(pronouns)
+    load_model(model).kinds_for(Request(kinds=kinds, mentions=mentions))
+    is_coloured = name == "text" and not output and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     settings = Settings(
         # Workers on a cluster have another working folder.
         str(Path(pipeline).resolve()) if Path(pipeline).exists() else pipeline,
         model if model in shipped_models() else str(Path(model).expanduser().resolve()),
+        mentions.value,
         threshold,
-        tuple(kinds) or None,
-        "terminal" if is_coloured else output_format.value,
+        tuple(kinds) if kinds else None,
+        "terminal" if is_coloured else name,
+        rewrite or name == "rewritten",
     )
-    items, writer = read(), WRITERS[settings.format]
-    journal = Journal(output, f"{settings}{fingerprint(model)}") if output else None
-    if journal and not journal.skip_done(items):
-        if text is None and STANDARD_INPUT in (files or [STANDARD_INPUT]):
-            raise AnasampleError(
-                "The interrupted run had other input or settings, and was dropped. Run again."
-            )
-        items = read()
-    done, problems = (journal.items, journal.problems) if journal else (0, 0)
-    if done:
-        typer.echo(f"Resuming after {done:,} texts, of which {problems:,} had failed.", err=True)
-    opening = "" if done else writer.opening
-    with showing_progress(not to_terminal):
-        for batch, results in processed(track(items, "Texts read"), done, settings, jobs, scheduler):
-            failures = [result for result in results if isinstance(result, Problem)]
-            for failure in failures:
-                typer.echo(f"Error: {failure.message}", err=True)
-            problems += len(failures)
-            written = opening + "".join(result for result in results if isinstance(result, str))
-            opening = ""
-            if journal:
-                journal.write(batch, written, len(failures))
-            else:
-                sys.stdout.write(written)
-                sys.stdout.flush()
-    (journal.finish if journal else sys.stdout.write)(opening + writer.closing)
+
+    def read() -> Iterator[Item]:
+        given = [] if text is None else [Text("text", given_text(text), "--text")]
+        return read_texts(sources, input_kind, field) if text is None else iter(given)
+
+    is_piped = any(source.path == STANDARD_INPUT or source.path.is_fifo() for source in sources)
+    with ExitStack() as stack:
+        items, journal = read(), None
+        if output:
+            check_same_kind(output, partial(is_output, name=name))
+            journal = stack.enter_context(Journal(output, f"{settings}{keep_errors}{fingerprint(model)}"))
+            items = _resumed(journal, items, None if is_piped else read)
+        stack.enter_context(showing_progress(bool(output) or not sys.stdout.isatty()))
+        run = partial(
+            processed, settings=settings, cores=jobs, scheduler=scheduler, answers=is_piped and not output
+        )
+        problems = _write(
+            run(track(items, "Texts read"), journal.items if journal else 0), settings, journal, keep_errors
+        )
     if problems:
         raise typer.Exit(1)
+
+
+def _resumed(
+    journal: Journal, items: Iterator[Item], read_again: Callable[[], Iterator[Item]] | None
+) -> Iterator[Item]:
+    """The items that an interrupted run has not written."""
+    if journal.skip_done(items):
+        if journal.items:
+            warn(f"Resuming after {journal.items:,} texts, of which {journal.problems:,} had failed.")
+        return items
+    if read_again is None:
+        raise AnasampleError("The interrupted run had other input or settings, and was dropped. Run again.")
+    return read_again()
+
+
+def _show(text: str, settings: Settings) -> None:
+    with naming("standard output"):
+        sys.stdout.write(harmless(text) if sys.stdout.isatty() and settings.format != "terminal" else text)
+        sys.stdout.flush()
+
+
+def _write(
+    batches: Iterator[tuple[list[Item], list[str | Problem]]],
+    settings: Settings,
+    journal: Journal | None,
+    keep_errors: bool,
+) -> int:
+    """Write the results as they come. Returns the number of texts that failed."""
+    writer, problems = WRITERS[settings.format], journal.problems if journal else 0
+    opening = "" if journal and journal.items else writer.opening
+    for batch, results in batches:
+        failures = [result for result in results if isinstance(result, Problem)]
+        for failure in failures:
+            warn(f"Error: {failure.message}")
+        problems += len(failures)
+        parts = (
+            result if isinstance(result, str) else error_line(result) * keep_errors for result in results
+        )
+        written, opening = opening + "".join(parts), ""
+        if journal:
+            journal.write(batch, written, len(failures))
+        else:
+            _show(written, settings)
+    if journal:
+        journal.finish(opening + writer.closing, keep_errors)
+    else:
+        _show(opening + writer.closing, settings)
+    return problems

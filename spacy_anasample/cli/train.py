@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 from spacy.tokens import Doc
 
+from ..doc.cleaning import CleanText
 from ..errors import AnasampleError
 from ..learning import fitting
 from ..learning.cotraining.training import cotrain
@@ -16,21 +17,20 @@ from ..model.folder import check_model_output, save_model
 from ..pipelines import DEFAULT_PIPELINE, parser
 from ..support.files import check_output
 from ..support.progress import showing_progress, track
-from ..texts.cleaning import CleanText
-from ..texts.inputs import Problem, list_files, read_texts
-from ..texts.pieces import cut
+from ..texts.inputs import Source, list_sources, read_texts
+from ..texts.items import Problem
+from ..texts.pieces import PIECE_CHARACTERS, pieces
 from .options import Corpora, Pipeline, print_table, read_gold
 
 
-def _parsed(files: list[tuple[Path, str]], pipeline: str) -> Iterator[Doc]:
-    def pieces() -> Iterator[str]:
-        for item in read_texts(files):
+def _parsed(sources: list[Source], pipeline: str) -> Iterator[Doc]:
+    def parts() -> Iterator[str]:
+        for item in read_texts(sources):
             if isinstance(item, Problem):
                 raise AnasampleError(item.message)
-            text = CleanText(item.text).text
-            yield from (text[piece.start : piece.end] for piece in cut(text))
+            yield from pieces(CleanText(item.text).text, PIECE_CHARACTERS)
 
-    return track(parser(pipeline).pipe(pieces(), batch_size=4), "Parsing unlabelled texts")
+    return track(parser(pipeline).pipe(parts(), batch_size=4), "Parsing unlabelled texts")
 
 
 def train(
@@ -56,7 +56,7 @@ def train(
     config = config or ("cotraining-pronouns" if unlabelled else "default")
     setup = load_setup(config).override(sampler=sampler, ratio=ratio, classifier=classifier, seed=seed)
     check_output(output, [*corpora, *(unlabelled or ())])
-    files = list_files(unlabelled or [])
+    files = list_sources(unlabelled or [])
     check_model_output(output)
     with showing_progress():
         docs = read_gold(corpora, pipeline)

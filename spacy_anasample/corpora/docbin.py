@@ -9,9 +9,9 @@ from spacy.vocab import Vocab
 
 from ..errors import bad_file
 from ..grammar.parse import check_annotation
+from ..support.streams import open_bytes
 from .conversion import Conversion
 from .gold import FORMAT_VERSION, MARKABLES, Mention, about, annotate, clusters
-from .source import open_bytes
 
 Parser = tuple[Vocab, Callable[[Doc], Doc]]
 

@@ -14,6 +14,7 @@ MARKABLES, CLUSTERS = "gold_markables", "gold_clusters_"
 # Labels of spans. Clauses and split groups stand in clusters, but are no markables.
 NON_REFERRING, INHERENT_REFLEXIVE, FROM_PARSE = "non_referring", "inherent_reflexive", "from_parse"
 CLAUSE, SPLIT = "clause", "split"
+COORDINATION = "coordination"  # as a whole, whether or not the parse shows one
 UNRESOLVED = "unresolved"  # refers, but not to one markable of the document
 
 

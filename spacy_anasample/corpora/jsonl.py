@@ -12,7 +12,9 @@ from ..grammar.clauses import Clauses
 from ..grammar.parse import check_annotation
 from ..grammar.phrases import Phrase, given_phrase, parsed_phrases
 from ..grammar.repairs import repaired_parse
+from ..support.json_text import check_encodable, json_errors
 from ..support.partition import Partition
+from .chains import annotate_chains, offsets_in
 from .conversion import Conversion
 from .gold import NON_REFERRING, Mention, annotate
 from .source import numbered_lines
@@ -20,42 +22,38 @@ from .source import numbered_lines
 
 def parse_record(line: str) -> dict[str, Any]:
     """One line as an object with a `text`."""
-    try:
+    with json_errors(is_line=True):
         record = json.loads(line)
-    except json.JSONDecodeError as error:
-        raise AnasampleError(
-            f"not valid JSON ({error.msg}, column {error.colno}). Each line must be one whole object."
-        ) from error
-    except (RecursionError, ValueError) as error:
-        raise AnasampleError("the JSON is nested too deeply or holds too long a number.") from error
     if not isinstance(record, dict) or not isinstance(record.get("text"), str):
         raise AnasampleError('expected an object with a string under "text".')
-    try:
-        record["text"].encode()
-    except UnicodeEncodeError as error:
-        raise AnasampleError(
-            f"the text has half a surrogate pair at offset {error.start}. Remove it."
-        ) from error
+    check_encodable(record["text"])
     return record
+
+
+def _check_offsets(key: str, offsets: Any, text: str) -> None:
+    match offsets:
+        case [int(start), int(end)] if 0 <= start < end <= len(text) and text[start:end].strip():
+            pass
+        case _:
+            raise AnasampleError(
+                f'"{key}": {offsets} is not [start, end] of a word in the {len(text)} characters.'
+            )
 
 
 def _check_links(record: dict[str, Any]) -> None:
     links, text = record.get("links"), record["text"]
+    if "chains" in record:
+        for key, offsets in offsets_in(record):
+            _check_offsets(key, offsets, text)
+        return
     if not isinstance(links, list):
-        raise AnasampleError('expected a list under "links". A corpus needs labels.')
+        raise AnasampleError('expected a list under "links" or "chains". A corpus needs labels.')
     for link in links:
         if not isinstance(link, dict) or not link.get("pronoun") or "antecedent" not in link:
             raise AnasampleError('each link needs "pronoun" and "antecedent", which may be null.')
         for key in ("pronoun", "antecedent", "head"):
-            match link.get(key):
-                case None:
-                    pass
-                case [int(start), int(end)] if 0 <= start < end <= len(text) and text[start:end].strip():
-                    pass
-                case other:
-                    raise AnasampleError(
-                        f'"{key}": {other} is not [start, end] of a word in the {len(text)} characters.'
-                    )
+            if link.get(key) is not None:
+                _check_offsets(key, link[key], text)
         start, end = link["pronoun"]
         cuts_a_word = any(0 < cut < len(text) and text[cut - 1 : cut + 1].isalpha() for cut in (start, end))
         if cuts_a_word or not text[end - 1].isalnum() or text[start] in " .,":
@@ -83,7 +81,12 @@ def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
     records = list(_records(path, conversion.nlp.max_length))  # mistakes show before the slow parse
     for doc, record in conversion.nlp.pipe(records, as_tuples=True, batch_size=16):
         check_annotation(doc)
-        yield _gold_doc(doc, record, conversion)
+        if "chains" in record:
+            name = str(record["id"])
+            about = {"id": name, "source": str(record.get("source") or name), "text": "original"}
+            yield annotate_chains(doc, record, syntax="predicted", **about)
+        else:
+            yield _gold_doc(doc, record, conversion)
 
 
 def _tokens(doc: Doc, offsets: list[int]) -> Mention:

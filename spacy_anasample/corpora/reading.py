@@ -10,10 +10,10 @@ from spacy.tokens import Doc
 from ..errors import AnasampleError, bad_file, unknown_choice
 from ..pipelines import DEFAULT_PIPELINE
 from ..support.progress import track
+from ..support.streams import BLOCK, open_bytes, visible_files
 from .conversion import Conversion
 from .gold import about
 from .mmax import document_name, words_file_of
-from .source import BLOCK, marked_encoding, open_bytes, visible_files
 
 SAMPLE = Path(__file__).parent / "sample.jsonl"
 # The name of each format, and its module.
@@ -45,7 +45,14 @@ def detect_format(path: Path) -> str | None:
         start = stream.read(BLOCK)
     if start.startswith(b"\x78\x9c"):  # zlib, which is how a DocBin starts
         return "spacy"
-    text = start.decode(marked_encoding(start) or "utf-8-sig", "replace").lstrip().replace("\r", "\n")
+    # The signs are all ASCII, which each encoding spells alike but for zero bytes.
+    text = (
+        start.replace(b"\0", b"")
+        .lstrip(b"\xef\xbb\xbf\xff\xfe")
+        .decode("latin-1")
+        .lstrip()
+        .replace("\r", "\n")
+    )
     return next(
         (name for name, sign in _SIGNS.items() if re.search(sign, text, re.DOTALL | re.MULTILINE)), None
     )

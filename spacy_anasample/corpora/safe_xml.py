@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lxml import etree
 
-from ..errors import bad_file
-from .source import BLOCK, encoding_of, open_bytes
+from ..errors import AnasampleError, bad_file
+from ..support.streams import OPENING, encoding_of, open_bytes, replayed
 
 Element = etree._Element
 _DECLARED = re.compile(rb"\s*<\?xml[^>]*encoding=.(?!utf)", re.IGNORECASE)
@@ -20,18 +20,22 @@ def local_name(element: Element) -> str:
 
 def elements(path: Path, *names: str) -> Iterator[Element]:
     """The elements with these names, each when it is complete. It is freed once the next is asked for."""
-    encoding: str | None = encoding_of(path).removesuffix("-sig")
     with open_bytes(path) as stream:
-        start = stream.read(BLOCK)
-        if encoding == "utf-16" or (encoding == "cp1252" and _DECLARED.match(start)):
-            encoding = None  # the file itself says which
+        start = stream.read(OPENING)
         if b"<!ENTITY" in start.replace(b"\0", b""):
             raise bad_file(path, "declares XML entities, which are not read. Replace them by their text.")
-        stream.seek(0)
+        try:
+            encoding = encoding_of(start, is_whole=len(start) < OPENING)
+        except AnasampleError as error:
+            raise bad_file(path, str(error)) from error
+        # Editors save a file in UTF-8 or UTF-16 and leave its declaration as it was.
+        is_declared = encoding == "cp1252" and _DECLARED.match(start)
         found = etree.iterparse(
-            stream,
+            replayed(start, stream),
             tag=[f"{{*}}{name}" for name in names],
-            encoding=encoding,
+            encoding=None
+            if is_declared or encoding.startswith(("utf_16", "utf_32"))
+            else encoding.removesuffix("-sig"),
             resolve_entities=False,
             load_dtd=False,
             no_network=True,
@@ -40,8 +44,17 @@ def elements(path: Path, *names: str) -> Iterator[Element]:
         )
         try:
             for _, element in found:
+                if (entity := next(element.iter(etree.Entity), None)) is not None:
+                    problem = (
+                        f"{entity.text} is declared in a DTD, which is not read. Replace it by its text."
+                    )
+                    raise bad_file(path, problem, element.sourceline)  # type: ignore[arg-type]
                 yield element
                 element.clear()
+            # In an attribute, the parser drops such an entity with a warning.
+            if undeclared := found.error_log.filter_types([etree.ErrorTypes.WAR_UNDECLARED_ENTITY]):  # type: ignore[attr-defined]
+                problem = f"{undeclared[0].message}, since a DTD is not read. Replace it by its text."
+                raise bad_file(path, problem, undeclared[0].line)
         except etree.XMLSyntaxError as error:
             problem = re.sub(r", line \d+, column \d+$", "", error.msg)
             if re.search(rb"^<{7} ", start, re.MULTILINE):

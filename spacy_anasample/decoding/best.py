@@ -10,9 +10,10 @@ from ..candidates.settings import PairSettings
 from ..grammar.pronouns import Kind
 from ..support.partition import Partition
 from ..support.registry import register
+from .assembly import Decisions, assemble
 from .calibration import Calibration
 from .decoder import DecoderSettings
-from .resolution import Resolution, assemble
+from .resolution import Resolution
 
 
 def link_best(ranking: Ranking, calibration: Calibration, threshold: float) -> Resolution:
@@ -35,7 +36,7 @@ def link_best(ranking: Ranking, calibration: Calibration, threshold: float) -> R
                 options = [Option(row, min(score, chosen[target][0].score)) for row, score in options]
             entities.join(anaphor, target)
             chosen[anaphor] = options
-    return assemble(m, entities.sets(), chosen, ranked)
+    return assemble(m, Decisions(entities.sets(), chosen, ranked))
 
 
 @register("decoder", "best")

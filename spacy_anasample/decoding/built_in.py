@@ -1,7 +1,8 @@
 """Importing this registers the built-in decoders."""
 
 from .best import Best
+from .chains import Chains
 from .closest import Closest
 from .summed import Summed
 
-__all__ = ["Best", "Closest", "Summed"]
+__all__ = ["Best", "Chains", "Closest", "Summed"]

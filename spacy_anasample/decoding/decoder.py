@@ -17,6 +17,7 @@ class DecoderSettings:
 
     name: str = "best"
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.5
+    noun_threshold: Annotated[float, Field(ge=0, le=1)] = 0.5
     rerank: bool = False
 
 

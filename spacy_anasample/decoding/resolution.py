@@ -1,16 +1,16 @@
 """The one result of resolving: attributes, output formats and measures all start from it."""
 
-from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ..candidates.ranking import Option
-from ..grammar.clauses import Function
-from ..grammar.markables import Markables
-from ..grammar.pronouns import KINDS, Kind
+import numpy as np
 
-MAX_CANDIDATES = 8
+from ..candidates.filters import Reason
+from ..candidates.ranking import Option
+from ..grammar.markables import Markables
+from ..grammar.pronouns import KINDS, PRONOUN_KINDS, Kind
+from ..support.arrays import one_of
 
 
 class Resolved(NamedTuple):
@@ -18,72 +18,65 @@ class Resolved(NamedTuple):
 
     anaphor: int
     antecedent: int
-    entity: int
+    entity: int  # the mention that names it best
     closest: int
     score: float
     candidates: list[Option]
+    kind: Kind
+    to_noun: float  # the product of the scores on the way back to a noun phrase
+    to_name: float  # and on the way to `entity`
+
+
+class Cluster(NamedTuple):
+    """An entity, in rows of the table of markables."""
+
+    mentions: list[int]
+    name: int  # -1 for a group that was named apart
+    values: int  # its gender and number, as in `grammar.agreement`
+    members: list[int]  # of a group: a mention of each
 
 
 @dataclass(frozen=True)
 class Resolution:
-    """The markables of a batch of Docs, their links in text order, and the chains that these form."""
+    """The markables of a batch of Docs, with their links and entities in text order."""
 
     markables: Markables
     links: list[Resolved]
-    chains: list[list[int]]
+    entities: list[Cluster]
     options: dict[int, list[Option]] = field(default_factory=dict)  # of each anaphor, linked or not
+    vetoes: dict[tuple[int, int], Reason] = field(default_factory=dict)  # by anaphor and candidate
+    unlinked: list[int] = field(default_factory=list)  # the pronouns that were asked for and have no link
 
-    def narrowed(self, kinds: Collection[str]) -> "Resolution":
-        """Only the links of some kinds, and what is left of the chains."""
+    def narrowed(self, kinds: Collection[str], whole: bool) -> "Resolution":
+        """Only the links of some kinds. Unless they are wanted `whole`, entities keep what those need."""
+        m, wanted = self.markables, {Kind(KINDS.index(kind)) for kind in kinds}
+        links = [link for link in self.links if link.kind in wanted and self._is_shown(link, wanted)]
+        needed = {row for link in links for row in (link.anaphor, link.antecedent)}
+        is_asked = m.is_pronoun & one_of(m.kind, *wanted.intersection(PRONOUN_KINDS))
+        is_unlinked = is_asked.copy()
+        is_unlinked[[link.anaphor for link in links]] = False
+        for group in (entity for entity in self.entities if entity.members):
+            if asked := [row for row in group.mentions if is_asked[row]]:
+                needed.update(asked, group.members)
+
+        def is_kept(row: int, entity: Cluster) -> bool:
+            is_certain = row == entity.name or row in m.bearers or m.identity[row] != row
+            return row in needed or bool(m.is_noun_phrase[row] and is_certain)
+
+        entities = self.entities
+        if not whole:
+            entities = sorted(
+                entity._replace(mentions=[row for row in entity.mentions if is_kept(row, entity)])
+                for entity in entities
+                if not needed.isdisjoint(entity.mentions)
+            )
+        return replace(self, links=links, entities=entities, unlinked=np.flatnonzero(is_unlinked).tolist())
+
+    def _is_shown(self, link: Resolved, wanted: set[Kind]) -> bool:
+        """Links from `das` and to `ich` belong to full coreference."""
         m = self.markables
-        links = [link for link in self.links if KINDS[m.kind[link.anaphor]] in kinds]
-        linked = {row for link in links for row in (link.anaphor, link.antecedent)}
-        chains = [
-            [row for row in chain if row in linked or m.is_noun_phrase[row]]
-            for chain in self.chains
-            if not linked.isdisjoint(chain)
-        ]
-        return replace(self, links=links, chains=chains)
-
-
-def assemble(
-    m: Markables, sets: Iterable[list[int]], chosen: dict[int, list[Option]], options: dict[int, list[Option]]
-) -> Resolution:
-    """From a decoder's sets of coreferent markables, and the options of each anaphor that it linked."""
-    chains = sorted(sorted(rows) for rows in sets if any(row in chosen for row in rows))
-    links = [link for chain in chains for link in _links_of_chain(m, chain, chosen)]
-    return Resolution(m, sorted(links), chains, options)
-
-
-def _links_of_chain(m: Markables, chain: list[int], chosen: dict[int, list[Option]]) -> Iterator[Resolved]:
-    nouns = [row for row in chain if m.is_noun_phrase[row]]
-    entity = _fullest_mention(m, nouns or chain)
-    nouns = [row for row in nouns if m.roles[row].function != Function.APPOSITION] or nouns
-    for place, anaphor in enumerate(chain):
-        if anaphor not in chosen:
-            continue
-        (target, score), *others = chosen[anaphor]
-        antecedent = _nearest_noun_phrase(m, anaphor, target, nouns)
-        closest = chain[place - 1] if place and target < anaphor else chain[min(place + 1, len(chain) - 1)]
-        runners_up = [option for option in others[: MAX_CANDIDATES - 1] if option.row != antecedent]
-        yield Resolved(anaphor, antecedent, entity, closest, score, [Option(antecedent, score), *runners_up])
-
-
-def _nearest_noun_phrase(m: Markables, anaphor: int, target: int, nouns: list[int]) -> int:
-    is_fixed_by_grammar = target > anaphor or m.phrases[anaphor].kind in (Kind.REFLEXIVE, Kind.RELATIVE)
-    if m.is_noun_phrase[target] and is_fixed_by_grammar:
-        return target
-    place = bisect_left(nouns, anaphor)
-    for noun in nouns[max(place - 3, 0) : place][::-1] + nouns[place : place + 3]:
-        if not m.phrases[noun].start <= m.phrases[anaphor].head < m.phrases[noun].end:
-            return noun
-    return target
-
-
-def _fullest_mention(m: Markables, mentions: list[int]) -> int:
-    def fullness(row: int) -> tuple[int, bool]:
-        if row not in m.bearers:
-            return 0, False
-        return m.name_lengths[row], m.roles[row].function != Function.GENITIVE
-
-    return max(mentions, key=fullness)
+        if link.kind == Kind.DEMONSTRATIVE and not m.is_pronoun[link.anaphor]:
+            return Kind.DEFINITE in wanted
+        return (
+            Kind.SPEAKER in wanted or link.kind == Kind.REFLEXIVE or m.kind[link.antecedent] != Kind.SPEAKER
+        )

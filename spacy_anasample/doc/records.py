@@ -1,63 +1,77 @@
-"""Turn a resolution into the records that `extensions` reads."""
+"""Turn a Resolution into the records for its Docs."""
 
+from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import pairwise
-from typing import Any
 
 from ..decoding.resolution import Resolution
-from ..grammar.pronouns import KINDS
-from .attributes import LINK, RECORD_VERSION, SAME, Place, checksum, record_key
+from ..grammar.markables import Markables
+from ..grammar.pronouns import KINDS, Kind
+from .store import LINK, MENTIONS, RESOLVED, UNLINKED, VERSION, LinkRecord, MentionRecord, Place, Records, key
 
-Records = dict[Any, Any]
+# From the start and end of some characters in a Doc that was read, to a place from the start of the
+# Doc that gets the records.
+Locate = Callable[[int, int], Place]
 
 
-def records_by_doc(resolution: Resolution) -> list[Records]:
+def _kind_of_mention(m: Markables, row: int) -> str:
+    if m.kind[row] != Kind.NONE:
+        return KINDS[m.kind[row]]
+    return "indefinite" if m.is_noun_phrase[row] else "other"
+
+
+def _seen_from(origin: int, place: Place) -> Place:
+    start, length, checksum = place
+    return start - origin, length, checksum
+
+
+def records_by_doc(resolution: Resolution, locators: Sequence[Locate]) -> list[Records]:
+    """One set of records for each Doc of the batch."""
     m = resolution.markables
-    parse = m.parse
-    words, spaces, offsets = parse.raw_words, parse.spaces, parse.characters.tolist()
-    records: list[Records] = [{} for _ in parse.docs]
-
-    def place(start: int, end: int, origin: int) -> Place:
-        text = words[end - 1]
-        if end - start > 1:
-            text = "".join([words[t] + " " * spaces[t] for t in range(start, end - 1)]) + text
-        return offsets[start] - offsets[origin], len(text), checksum(text)
+    offsets, words, docs = m.parse.characters.tolist(), m.parse.raw_words, m.doc.tolist()
+    records: list[Records] = [{key(RESOLVED, 0): (VERSION, False)} for _ in locators]
 
     @cache
-    def in_batch(row: int) -> Place:
-        start = m.phrases[row].start
-        return offsets[start], *place(start, m.phrases[row].end, start)[1:]
+    def phrase(row: int) -> Place:
+        last = m.phrases[row].end - 1
+        return locators[docs[row]](offsets[m.phrases[row].start], offsets[last] + len(words[last]))
 
-    def phrase(row: int, origin: int) -> Place:
-        first, length, check = in_batch(row)
-        return first - offsets[origin], length, check
+    def head(row: int) -> Place:
+        token = m.phrases[row].head
+        return locators[docs[row]](offsets[token], offsets[token] + len(words[token]))
 
-    def slot(name: str, token: int) -> tuple[Records, Any]:
-        return records[parse.doc_of[token]], record_key(name, offsets[token])
-
+    kinds = {link.anaphor: KINDS[link.kind] for link in resolution.links}
     for link in resolution.links:
-        row = link.anaphor
-        token, head = m.phrases[row].head, m.phrases[link.antecedent].head
-        target, key = slot(LINK, token)
-        target[key] = (
-            RECORD_VERSION,
-            KINDS[m.kind[row]],
-            link.score,
-            place(token, token + 1, token),
-            phrase(row, token),
-            phrase(link.antecedent, token),
-            place(head, head + 1, token),
-            phrase(link.entity, token),
-            phrase(link.closest, token),
-            tuple((phrase(candidate, token), score) for candidate, score in link.candidates),
+        origin, *_ = pronoun = head(link.anaphor)
+        places = (
+            pronoun,
+            phrase(link.anaphor),
+            phrase(link.antecedent),
+            head(link.antecedent),
+            phrase(link.entity),
+            phrase(link.closest),
         )
-    for chain in resolution.chains:
-        if chain:
-            for earlier, row in pairwise(row for row in chain if m.is_noun_phrase[row]):
-                start = m.phrases[row].start
-                target, key = slot(SAME, start)
-                target[key] = (
-                    *target.get(key, (RECORD_VERSION,)),
-                    (phrase(row, start), phrase(earlier, start)),
-                )
+        seen = [_seen_from(origin, place) for place in places]
+        candidates = tuple((_seen_from(origin, phrase(row)), score) for row, score in link.candidates)
+        record = LinkRecord._make(
+            [kinds[link.anaphor], link.score, *seen, candidates, link.to_noun, link.to_name]
+        )
+        records[docs[link.anaphor]][key(LINK, origin)] = (VERSION, *record)
+    for row in resolution.unlinked:
+        origin, *_ = pronoun = head(row)
+        records[docs[row]][key(UNLINKED, origin)] = (VERSION, _seen_from(origin, pronoun))
+
+    first_of = {row: entity.mentions[0] for entity in resolution.entities for row in entity.mentions}
+    for entity in resolution.entities:
+        for row in entity.mentions:
+            origin, *_ = place = phrase(row)
+            mention = MentionRecord(
+                _seen_from(origin, place),
+                _seen_from(origin, phrase(first_of[row])),
+                kinds.get(row) or _kind_of_mention(m, row),
+                bool(row == entity.name and m.is_noun_phrase[row]),
+                entity.values,
+                tuple(_seen_from(origin, phrase(first_of[member])) for member in entity.members),
+            )
+            target, slot = records[docs[row]], key(MENTIONS, origin)
+            target[slot] = (*target.get(slot, (VERSION,)), tuple(mention))
     return records

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import AnasampleError
+from ..errors import needs_extra
 from ..support.files import whole_or_nothing
 
 if TYPE_CHECKING:
@@ -44,10 +44,8 @@ def write_table(output: Path, name: str, rows: list[Row], as_markdown: str) -> N
 
 def new_figure(width: float, height: float) -> "Figure":
     """An empty figure, with its size in inches."""
-    try:
+    with needs_extra("plot", "Drawing a study's plots"):
         from matplotlib.figure import Figure
-    except ImportError as error:
-        raise AnasampleError("The studies draw plots: pip install 'spacy-anasample[plot]'.") from error
     return Figure(figsize=(width, height), dpi=90, layout="constrained")
 
 

@@ -1,6 +1,6 @@
 """Gender and number as bit sets, so that two phrases agree when their sets overlap."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from .clauses import Clauses
@@ -43,6 +43,14 @@ class Agreement(NamedTuple):
     possible: int  # what no reliable evidence rules out
 
 
+class WordValues(NamedTuple):
+    """The genders and numbers of a noun out of context."""
+
+    likely: int
+    possible: int
+    by_meaning: int  # `sie` for `das Mädchen` and for `das Team`
+
+
 @lru_cache(maxsize=4096)
 def tagged_values(morph: Morphology) -> int:
     """The values that a token's morphology allows."""
@@ -50,6 +58,16 @@ def tagged_values(morph: Morphology) -> int:
         return PLURAL
     genders = sum(_GENDERS.get(gender, 0) for gender in morph.gender.split(",")) or SINGULAR
     return genders if morph.number == "Sing" else genders | PLURAL
+
+
+def values_of_form(word: str) -> int:
+    """What a pronoun or a determiner allows by its form alone."""
+    return _FORMS.get(word, ANY)
+
+
+def is_plural_verb(word: str) -> bool:
+    """For a finite verb in the third person. `begann`, `kann` and `schien` only look like plurals."""
+    return word.endswith(("n", "sind")) and not word.endswith(("ann", "schien"))
 
 
 def verb_number(clauses: Clauses, token: int) -> int:
@@ -64,11 +82,11 @@ def verb_number(clauses: Clauses, token: int) -> int:
         verb = after if parse.tag_at(after := parse.after(token)).endswith("FIN") else verb
     if verb < 0:
         return ANY
-    return PLURAL if parse.lower[verb].endswith(("n", "sind")) else SINGULAR
+    return PLURAL if is_plural_verb(parse.lower[verb]) else SINGULAR
 
 
-@cache
-def _narrow(values: int, *evidence: int) -> int:
+@lru_cache(maxsize=4096)
+def narrow(values: int, *evidence: int) -> int:
     """Apply each piece of evidence in turn, unless it contradicts what is known so far."""
     for allowed in evidence:
         values = values & allowed or values
@@ -79,6 +97,8 @@ def pronoun_agreement(clauses: Clauses, token: int, kind: Kind) -> Agreement:
     """What a pronoun demands of its antecedent."""
     parse = clauses.parse
     word, tagged = parse.lower[token], tagged_values(parse.morphs[token])
+    if token in parse.any_gender:
+        return Agreement(*[MASCULINE | FEMININE] * 3)
     if kind == Kind.POSSESSIVE:  # the stem shows the owner; the morphology is that of the thing owned
         values = {"s": MASCULINE | NEUTER, "i": FEMININE | PLURAL}.get(word[0], ANY)
         return Agreement(values, values, values)
@@ -88,14 +108,14 @@ def pronoun_agreement(clauses: Clauses, token: int, kind: Kind) -> Agreement:
     if word in ("ihm", "dessen", "deren", "dem"):  # their tags are guesses, or describe the next noun
         return Agreement(possible, possible, possible)
     if word in ("der", "dieser", "jener", "welcher"):
-        likely = MASCULINE if parse.deps[token] == "sb" else _narrow(possible, SINGULAR, tagged)
-        return Agreement(_narrow(possible, tagged), likely, possible)
-    return Agreement(_narrow(possible, tagged), _narrow(possible, verb_number(clauses, token)), possible)
+        likely = MASCULINE if parse.deps[token] == "sb" else narrow(possible, SINGULAR, tagged)
+        return Agreement(narrow(possible, tagged), likely, possible)
+    return Agreement(narrow(possible, tagged), narrow(possible, verb_number(clauses, token)), possible)
 
 
 @lru_cache(maxsize=100_000)
-def _word_values(word: str) -> tuple[int, int, int]:
-    """What the lexicon finds likely and possible for a noun, and the genders that its meaning adds."""
+def word_values(word: str) -> WordValues:
+    """What the lexicon knows of a noun."""
     row = lexicon().row(word)
     traits = lexicon().traits[row].tolist()
     shares = list(zip((MASCULINE, FEMININE, NEUTER, PLURAL), traits, strict=False))
@@ -106,7 +126,18 @@ def _word_values(word: str) -> tuple[int, int, int]:
         by_meaning |= FEMININE
     elif word.lower().endswith(_NEUTER_PEOPLE):
         by_meaning |= MASCULINE | FEMININE
-    return likely or ANY, possible or ANY, by_meaning
+    return WordValues(likely or ANY, possible or ANY, by_meaning)
+
+
+@lru_cache(maxsize=100_000)
+def first_name_gender(word: str) -> int:
+    """The gender of a first name, or 0 for another word or a name that has both."""
+    name = word.partition("-")[0]
+    row = lexicon().exact_row(name)
+    male, female = lexicon().traits[row, Trait.MALE_NAME : Trait.FEMALE_NAME + 1].tolist()
+    if name.lower() in WORDS["male_names"] or name.lower() in WORDS["female_names"]:
+        male, female = name.lower() in WORDS["male_names"], name.lower() in WORDS["female_names"]
+    return 0 if (male > 0.6) == (female > 0.6) else MASCULINE if male > 0.6 else FEMININE
 
 
 def personal_gender(parse: Parse, phrase: Phrase) -> int:
@@ -122,12 +153,10 @@ def personal_gender(parse: Parse, phrase: Phrase) -> int:
             continue
         if parse.tags[token] == "NN":
             if token == phrase.head and is_human(word):
-                likely = _word_values(word)[0] & SINGULAR
+                likely = word_values(word).likely & SINGULAR
                 return likely if likely in (MASCULINE, FEMININE) else 0
             continue
-        row = lexicon().exact_row(word.partition("-")[0])
-        male, female = lexicon().traits[row, Trait.MALE_NAME : Trait.FEMALE_NAME + 1].tolist()
-        return MASCULINE if male > 0.6 else FEMININE if female > 0.6 else 0
+        return first_name_gender(word)
     return 0
 
 
@@ -138,6 +167,8 @@ def noun_agreement(clauses: Clauses, phrase: Phrase, determiner: int, is_name: b
         return _coordination_agreement(clauses, phrase)
     if (not parse.spaces[head] or "innen" in parse.lower[head]) and is_inclusive_plural(parse, head):
         return Agreement(PLURAL, PLURAL, PLURAL)
+    if head in parse.any_gender:
+        return Agreement(*[MASCULINE | FEMININE] * 3)
     tagged = tagged_values(parse.morphs[head])
     if parse.lower[head] in WORDS["generic_pronouns"]:
         return Agreement(MASCULINE, MASCULINE, MASCULINE)
@@ -150,13 +181,13 @@ def noun_agreement(clauses: Clauses, phrase: Phrase, determiner: int, is_name: b
         number = ANY
     if is_name and parse.tags[head] != "NN":
         gender = personal_gender(parse, phrase) if parse.entities[head] in ("PER", "") else 0
-        likely = _narrow(article, number, gender or ANY, tagged)
+        likely = narrow(article, number, gender or ANY, tagged)
         if determiner < 0 and not gender and parse.entities[head] != "PER" and number != PLURAL:
             likely |= NEUTER  # firms, products and places that take no article
         return Agreement(tagged, likely, ANY)
-    word_likely, word_possible, by_meaning = _word_values(parse.words[head])
-    likely = _narrow(article, word_possible, number, word_likely, tagged)
-    possible = likely | tagged | _narrow(word_likely, article) | by_meaning
+    word_likely, word_possible, by_meaning = word_values(parse.words[head])
+    likely = narrow(article, word_possible, number, word_likely, tagged)
+    possible = likely | tagged | narrow(word_likely, article) | by_meaning
     if parse.lower[head].endswith(("er", "el", "en")):  # the plural looks like the singular
         possible |= article & number & (PLURAL | word_possible)
     if article != ANY and parse.lower[head].endswith("en") and is_human(parse.words[head]):

@@ -1,6 +1,7 @@
 """Which phrase binds a reflexive, and so cannot be meant by a personal pronoun in its place."""
 
-from .clauses import MAX_CLIMB, NOUN_TAGS, Clause, Clauses, ClauseType
+from .clauses import NOUN_TAGS, Clause, Clauses, ClauseType
+from .parse import MAX_CLIMB
 from .words import WORDS
 
 
@@ -13,6 +14,9 @@ def binder(clauses: Clauses, token: int) -> int:
         step, head = parse.heads[step], parse.heads[parse.heads[step]]
         if (subject := parse.child(step, "sb")) not in (-1, token) and parse.tags[subject][:1] != "V":
             return subject  # even where the verb was tagged as something else
+        is_in_subject = parse.deps[step] == "sb" and parse.tags[step] in NOUN_TAGS
+        if is_in_subject and parse.lower[token] == "sich" and 0 <= (owner := parse.child(step, "ag")) < token:
+            return owner  # die Zweifel des Malers an sich
         if parse.tags[step] == "ADJA" and parse.tags[head] in NOUN_TAGS:
             return head  # der sich drehende Kreisel
         if parse.tags[step] == "VVINF" and parse.lemmas[head] in WORDS["perception_verbs"]:

@@ -6,9 +6,6 @@ from enum import IntEnum
 from .parse import Parse, tokens_where
 from .words import WORDS
 
-# No real phrase is nested this deep; the bound keeps degenerate parses linear.
-MAX_CLIMB = 24
-
 
 class ClauseType(IntEnum):
     """How a clause stands to its sentence."""

@@ -3,6 +3,7 @@
 import re
 
 from .clauses import Clause, Clauses
+from .lexicon import is_human
 from .words import WORDS
 
 _WEATHER_VERB = re.compile(f"(ge)?({'|'.join(sorted(WORDS['weather_stems']))})(t|te|e?n)")
@@ -24,11 +25,28 @@ def _markers(clauses: Clauses, clause: Clause) -> set[str]:
 
 
 def is_impersonal(clauses: Clauses, token: int) -> bool:
-    """Whether an `es` is the subject of a weather verb, of `es gibt` or the like."""
+    """Whether an `es` is the subject of a weather verb, of `es gibt` or the like, or presents someone."""
     parse, clause = clauses.parse, clauses.around(token)
+    if introduces_someone(clauses, token):
+        return True
     if clause.subject != token:
         # In `wie es der Brauch verlangt`, it stands for the other clause.
         return parse.word_at(parse.before(token)) == "wie" and clause.lemma in WORDS["speech_verbs"] | {"tun"}
     if _WEATHER_VERB.fullmatch(parse.lower[clause.verb]):
         return True
     return any(f"{clause.lemma}+{marker}" in WORDS["impersonal"] for marker in _markers(clauses, clause))
+
+
+def introduces_someone(clauses: Clauses, token: int) -> bool:
+    """Whether an `es` only presents a known person: `Es war die Chefin`, `War es Paul?`"""
+    parse, clause = clauses.parse, clauses.around(token)
+    noun = clause.subject if clause.subject != token else clause.predicate
+    if (
+        noun < token
+        or parse.lemmas[clause.verb] != "sein"
+        or parse.deps[token] not in ("sb", "ep", "ph", "pd")
+    ):
+        return False
+    article = parse.child(noun, "nk")
+    is_known = parse.word_at(article) in ("der", "die") or parse.tag_at(article) == "PPOSAT"
+    return parse.entities[noun] == "PER" or (is_known and is_human(parse.words[noun]))

@@ -62,6 +62,7 @@ class Lexicon:
             self.preferences: Array = stored["preferences"].astype(np.float32)
         self._rows = {word: row for row, word in enumerate(words)}
         self.is_adjective = lru_cache(maxsize=100_000)(self._is_adjective)
+        self.base_noun = lru_cache(maxsize=100_000)(self._base_noun)
         self.row = lru_cache(maxsize=100_000)(self._find)
 
     def _find(self, word: str) -> int:
@@ -79,6 +80,16 @@ class Lexicon:
         """Whether a noun, in lower case, is made of an adjective: `das Wichtigste`, `Neues`."""
         stem = noun.removesuffix("s").removesuffix("e")
         return noun.endswith(("e", "es")) and (stem.endswith(_ADJECTIVE_ENDINGS) or stem in self._rows)
+
+    def has(self, word: str) -> bool:
+        """Whether the word is known in this very spelling."""
+        return word in self._rows
+
+    def _base_noun(self, noun: str) -> str:
+        """The shortest known noun that a compound ends in: `wurf` for `Entwurf` and `Gesetzentwurf`."""
+        noun = noun.rpartition("-")[2][-40:].lower()
+        endings = (noun[-length:] for length in range(SHORTEST_COMPOUND_HEAD, len(noun) - 2))
+        return next((ending for ending in endings if ending.capitalize() in self._rows), noun)
 
     def exact_row(self, word: str) -> int:
         """The row of the word itself, never of its ending."""

@@ -8,19 +8,33 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..support.arrays import Array, int_columns, one_of
-from .agreement import PLURAL, Agreement, noun_agreement, pronoun_agreement
+from .agreement import ANY, PLURAL, SINGULAR, Agreement, noun_agreement, pronoun_agreement
 from .binding import binder
-from .clauses import MAX_CLIMB, NOUN_TAGS, Clauses, Function
+from .clauses import NOUN_TAGS, Clauses, Function
 from .copulas import announces_clause, is_same_noun, predicate_noun
 from .expletives import is_impersonal
 from .forms import NOUN_FORMS, PRONOUN_FORMS, Article, Form, article_of, form_of
-from .lexicon import lexicon
+from .lexicon import Trait, lexicon
 from .names import join_names, name_agreement
+from .parse import MAX_CLIMB
+from .persons import Person, has_generic_owner, person_of
 from .phrases import find_phrases
-from .pronouns import ES, Kind
+from .pronouns import ADVERBS, ES, Kind
 from .repairs import repaired_parse
 
 T = TypeVar("T")
+_KINDS_OF_OTHER_PRONOUNS = {
+    **dict.fromkeys(ADVERBS, Kind.ADVERB),
+    **dict.fromkeys(["das", "dies"], Kind.DEMONSTRATIVE),
+    **dict.fromkeys(["beide", "beiden"], Kind.DEFINITE),
+}
+_NUMBERS_OF_PERSONS = {
+    Person.SPEAKER: SINGULAR,
+    Person.ADDRESSEE: SINGULAR,
+    Person.SPEAKERS: PLURAL,
+    Person.ADDRESSEES: PLURAL,
+    Person.POLITE: ANY,
+}
 
 
 def _column(values: Sequence[int]) -> Array:
@@ -28,13 +42,18 @@ def _column(values: Sequence[int]) -> Array:
 
 
 class Markables:
-    """The markables of a batch of Docs, in the order of their heads. Columns of rows use -1 for none."""
+    """The markables of a batch of Docs, in the order of their heads. Columns of rows use -1 for none.
 
-    def __init__(self, docs: Sequence[Doc], span_key: str | None = None) -> None:
+    Each column has the shape (markables,). With `full`, the table is for full coreference: it also has `mein`
+    and `darin`, and gives a kind of anaphor to first and second persons and to all but indefinite nouns.
+    """
+
+    def __init__(self, docs: Sequence[Doc], span_key: str | None = None, *, full: bool = False) -> None:
+        self.full = full
         self._shared: dict[Any, Any] = {}
         self.parse = parse = repaired_parse(docs)
         self.clauses = Clauses(parse)
-        self.phrases = phrases = find_phrases(self.clauses, span_key)
+        self.phrases = phrases = find_phrases(self.clauses, span_key, full)
         extents = [(p.head, p.start, p.end, p.kind) for p in phrases]
         self.head, self.start, self.end, self.kind = int_columns(extents, 4).copy()
         self.doc, self.sentence = parse.doc_of[self.head], parse.sentences[self.head]
@@ -61,6 +80,31 @@ class Markables:
         self.is_es = _column([parse.lower[p.head] in ES for p in phrases]).astype(bool)
         agreement = [self._agreement(i, determiner) for i, (_, determiner) in enumerate(articles)]
         self.tagged, self.likely, self.possible = int_columns(agreement, 3)
+        if full:
+            self._add_further_kinds()
+
+    def _add_further_kinds(self) -> None:
+        words = [self.parse.lower[head] for head in self.head.tolist()]
+        is_adverb = np.array([word in ADVERBS for word in words], dtype=bool) & ~self.is_coordination
+        self.form[is_adverb] = Form.OTHER_PRONOUN
+        self.is_noun_phrase &= ~is_adverb
+        self.stands_alone &= ~is_adverb
+        is_new = one_of(self.article, Article.INDEFINITE, Article.NEGATIVE)
+        self.kind[one_of(self.form, Form.COMMON, Form.COORDINATION) & ~is_new] = Kind.DEFINITE
+        others = np.flatnonzero(self.form == Form.OTHER_PRONOUN)
+        self.kind[others] = [_KINDS_OF_OTHER_PRONOUNS.get(words[row], Kind.NONE) for row in others.tolist()]
+        self.kind[self.person != Person.THIRD] = Kind.SPEAKER
+        for values in (self.tagged, self.likely, self.possible):
+            values[is_adverb] = ANY
+            for person, number in _NUMBERS_OF_PERSONS.items():
+                values[self.person == person] = number
+
+    @cached_property
+    def person(self) -> Array:
+        """The `Person` of each markable."""
+        persons, rows = np.full(len(self), Person.THIRD), np.flatnonzero(self.form == Form.OTHER_PERSON)
+        persons[rows] = [person_of(self.clauses, token) for token in self.head[rows].tolist()]
+        return persons
 
     def __len__(self) -> int:
         return len(self.phrases)
@@ -126,6 +170,26 @@ class Markables:
         return flags
 
     @cached_property
+    def is_no_entity(self) -> Array:
+        """`man`, and each `es` that cannot refer."""
+        is_man = [self.parse.lower[head] == "man" for head in self.head.tolist()]
+        return cast(Array, self.is_impersonal | np.array(is_man, dtype=bool))
+
+    @cached_property
+    def has_generic_owner(self) -> Array:
+        """Each `sein` that belongs to `man`."""
+        flags = (self.form == Form.POSSESSIVE) & (self.binder >= 0) & self.is_no_entity[self.binder]
+        flags[flags] = [has_generic_owner(self.clauses, token) for token in self.head[flags].tolist()]
+        return cast(Array, flags)
+
+    @cached_property
+    def may_be_polite(self) -> Array:
+        """Each `Sie`, `Ihnen` or `Ihr` that opens a sentence, unless its verb is singular."""
+        flags = self.is_personal_or_possessive & (self.likely & PLURAL > 0)
+        flags[flags] = [self.parse.words[token][0].isupper() for token in self.head[flags].tolist()]
+        return cast(Array, flags)
+
+    @cached_property
     def is_adjective(self) -> Array:
         """Each noun that is made of an adjective."""
         flags = self.form == Form.COMMON
@@ -177,7 +241,10 @@ class Markables:
 
     @cached_property
     def identity(self) -> Array:
-        """The first markable that is certainly the same entity, by its name or an apposition."""
+        """The first markable that is certainly the same entity, by its name or an apposition.
+
+        With `full`, so is each `wir` of one voice.
+        """
         first = list(range(len(self)))
         apposed = (self.function == Function.APPOSITION) & (self.container >= 0) & self.is_noun_phrase
         anchors = dict(zip(np.flatnonzero(apposed).tolist(), self.container[apposed].tolist(), strict=True))
@@ -187,6 +254,10 @@ class Markables:
             anchor = anchors.get(row, row)
             if anchor < row and first[row] == row and self._is_apposition(row, anchor):
                 first[row] = first[anchor]
+        if self.full:
+            voices: dict[tuple[int, int], int] = {}
+            for row in np.flatnonzero(self.person == Person.SPEAKERS).tolist():
+                first[row] = voices.setdefault((self.doc[row], self.parse.voices[self.head[row]]), row)
         return _column(first)
 
     @property
@@ -229,6 +300,11 @@ class Markables:
             else:
                 rows.append(find(words[phrase.head]) if phrase.kind == Kind.NONE else 0)
         return _column(rows)
+
+    @cached_property
+    def is_human(self) -> Array:
+        """Each noun that usually names a person."""
+        return cast(Array, self.traits[:, Trait.HUMAN] > 0.5)
 
     @cached_property
     def traits(self) -> Array:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import insort
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import compress, count
@@ -17,6 +18,9 @@ from .words import WORDS
 
 # Enough tokens to spread the fixed cost of a batch, and few enough to stay in the processor's cache.
 BATCH_TOKENS = 8000
+# No real phrase is nested this deep; the bound keeps degenerate parses linear.
+MAX_CLIMB = 24
+MAX_LABEL_TOKENS = 6
 _STRINGS = ["ORTH", "LEMMA", "TAG", "DEP", "MORPH", "ENT_TYPE"]
 _NUMBERS = ["HEAD", "SENT_START", "SPACY", "IDX"]
 _REQUIRED = {
@@ -124,6 +128,7 @@ class Parse:
         self.positions: Array = np.cumsum(~is_space)
         self._space_tokens: list[int] = np.flatnonzero(is_space).tolist()
         self.sentences = self._number_sentences(sentence_starts == 1)
+        self.any_gender: set[int] = set()  # forms such as `sein*ihr`, which repairs find
         self.children = _group_by_head(heads, np.flatnonzero((head_steps != 0) & ~is_space))
 
     def _strings(self, table: Array) -> tuple[list[str], Array]:
@@ -147,6 +152,22 @@ class Parse:
                 starts[first] = False
         numbers: Array = np.cumsum(starts) - 1
         return numbers
+
+    def attach(self, token: int, head: int, dep: str) -> None:
+        """Hang a token on another head, or on itself as a root. For repairs, before anything is derived."""
+        if token in (siblings := self.children.get(self.heads[token], [])):
+            siblings.remove(token)
+        self.heads[token], self.deps[token] = head, dep
+        if head != token:
+            insort(self.children.setdefault(head, []), token)
+
+    def is_below(self, token: int, ancestor: int) -> bool:
+        """Whether a token is another, or depends on it. In doubt, as in a very deep tree, it does."""
+        for _ in range(MAX_CLIMB):
+            if token == ancestor or self.heads[token] == token:
+                return token == ancestor
+            token = self.heads[token]
+        return True
 
     def child(self, token: int, *deps: str) -> int:
         """The first dependant with one of these labels, or -1."""
@@ -208,3 +229,28 @@ class Parse:
                 numbers[opened:token] = opened + 1
                 opened = -1
         return numbers
+
+    @cached_property
+    def labels(self) -> dict[int, int]:
+        """For each line that opens with a speaker's label such as `Frau Roth:`, its first token and colon."""
+        found = {}
+        for first in {*self.offsets[:-1], *(t + 1 for t in self._space_tokens if "\n" in self.words[t])}:
+            words = self.words[first : first + MAX_LABEL_TOKENS + 1]
+            if ":" in words[1:] and self.doc_of[first] == self.doc_of[colon := first + words.index(":", 1)]:
+                is_name = all(tag[:1] in "N$" for tag in self.tags[first:colon]) and words[0][0].isupper()
+                if is_name and not any(self.is_space[first:colon]):
+                    found[first] = colon
+        return dict(sorted(found.items()))
+
+    @cached_property
+    def turns(self) -> Array:
+        """For each token, the first token of the speaker's label that it stands under, or -1."""
+        marks = np.full(self.size, -1)
+        marks[list(self.labels)] = list(self.labels)
+        latest = np.maximum.accumulate(marks)
+        return np.where(latest >= np.array(self.offsets)[self.doc_of], latest, -1)
+
+    @cached_property
+    def voices(self) -> Array:
+        """A number for the quotation or the labelled turn that each token stands in, or 0."""
+        return np.where(self.quotations > 0, self.quotations, -1 - self.turns)

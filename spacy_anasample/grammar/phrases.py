@@ -7,14 +7,17 @@ from typing import NamedTuple
 from ..errors import AnasampleError
 from .clauses import NOUN_TAGS, PREPOSITION_TAGS, Clauses
 from .parse import Parse
-from .pronouns import FORMS, KINDS_BY_TAG, Kind, pronoun_kind
+from .persons import PERSON_OF_WORD
+from .pronouns import ADVERBS, FORMS, KINDS_BY_TAG, Kind, pronoun_kind
 from .words import WORDS
 
 MAX_PHRASE_TOKENS = 40
 PRONOUN_TAGS = frozenset({"PPER", "PRF", "PIS", "PDS", "PWS", "PPOSS", "PRELS"})
 _NAME_PART_TAGS = NOUN_TAGS | {"FM", "XY"}
 _HEAD_TAGS = _NAME_PART_TAGS | PRONOUN_TAGS | {"PPOSAT", "ADJA", "CARD", "TRUNC"}
-_NEVER_IN_NAMES = frozenset({"$,", "ADV", "VVFIN", "VAFIN", "VMFIN", "PPER", "PRF", "PTKNEG", "APPRART"})
+_NEVER_IN_NAMES = frozenset(
+    {"$,", "$.", "ADV", "VVFIN", "VAFIN", "VMFIN", "PPER", "PRF", "PTKNEG", "APPRART"}
+)
 _MODIFIER_TAGS = frozenset({"ART", "ADJA", "CARD", "PDAT", "PIAT", "PPOSAT"})
 _INCLUSIVE = re.compile(r"\w+(?:[*:_/(]-?innen\)?|(?<=[a-zß])Innen)")
 
@@ -57,7 +60,7 @@ def _is_name_part(parse: Parse, token: int) -> bool:
     head, dep = parse.heads[token], parse.deps[token]
     if dep not in ("pnc", "nk") or head == token or parse.tags[head] not in _NAME_PART_TAGS:
         return False
-    if dep == "nk" and parse.tags[token] not in _NAME_PART_TAGS:
+    if (dep == "nk" and parse.tags[token] not in _NAME_PART_TAGS) or parse.tags[token] == "PPER":
         return False
     low, high = sorted((token, head))
     return high - low < 12 and _NEVER_IN_NAMES.isdisjoint(parse.tags[low + 1 : high])
@@ -125,6 +128,8 @@ def _extent(parse: Parse, head: int) -> tuple[int, int]:
             if belongs:
                 first, last = min(first, child), max(last, child)
                 pending.append((child, whole or child < head or dep == "ag"))
+    if "$." in parse.tags[first:head]:  # such as the colon of a speaker's label
+        first = parse.after(max(t for t in range(first, head) if parse.tags[t] == "$."))
     while first < head and (
         parse.tags[first] in PREPOSITION_TAGS or parse.lower[first] in ("als", "wie", ",")
     ):
@@ -192,6 +197,14 @@ def parsed_phrases(clauses: Clauses, first: int, end: int, trust_tags: bool = Fa
                     break
 
 
+def further_phrases(parse: Parse, first: int, end: int) -> Iterator[Phrase]:
+    """What only full coreference needs: `mein`, `dein`, and pronominal adverbs such as `darin`."""
+    for token, word in enumerate(parse.lower[first:end], first):
+        is_person = word in PERSON_OF_WORD and parse.tags[token][0] not in "VN"
+        if is_person or word in ADVERBS:
+            yield Phrase(token, token, token + 1, Kind.NONE, [token], [])
+
+
 def head_of(parse: Parse, start: int, end: int) -> int:
     """The noun or pronoun that a span is about, even where the parse does not make it one phrase."""
     roots = [t for t in range(start, end) if parse.heads[t] == t or not start <= parse.heads[t] < end]
@@ -229,13 +242,14 @@ def _kind_by_tag(parse: Parse, token: int) -> Kind:
     return kind if kind == Kind.RELATIVE else Kind.NONE
 
 
-def find_phrases(clauses: Clauses, span_key: str | None) -> list[Phrase]:
+def find_phrases(clauses: Clauses, span_key: str | None, full: bool = False) -> list[Phrase]:
     """The phrases of a batch, from the parse or from each Doc's spans under the key."""
     found: dict[tuple[int, bool], Phrase] = {}
     for doc, offset in zip(clauses.parse.docs, clauses.parse.offsets, strict=False):
         trust_tags = any(group.attrs.get("syntax") == "gold" for group in doc.spans.values())
         if span_key is None:
-            phrases = list(parsed_phrases(clauses, offset, offset + len(doc), trust_tags))
+            phrases = list(further_phrases(clauses.parse, offset, offset + len(doc))) if full else []
+            phrases += parsed_phrases(clauses, offset, offset + len(doc), trust_tags)
         elif span_key in doc.spans:
             group = doc.spans[span_key]
             extents = [(offset + span.start, offset + span.end) for span in group if len(span)]

@@ -19,11 +19,14 @@ class Kind(IntEnum):
     DEMONSTRATIVE = 4
     NAME = 5
     DEFINITE = 6
+    SPEAKER = 7
+    ADVERB = 8
 
 
 KINDS = [kind.name.lower() for kind in Kind if kind != Kind.NONE]
 PRONOUN_KINDS = (Kind.PERSONAL, Kind.POSSESSIVE, Kind.REFLEXIVE, Kind.RELATIVE, Kind.DEMONSTRATIVE)
 NOUN_KINDS = (Kind.NAME, Kind.DEFINITE)
+FURTHER_KINDS = (*NOUN_KINDS, Kind.SPEAKER, Kind.ADVERB)  # what `mentions="all"` adds
 PRONOUNS = [KINDS[kind] for kind in PRONOUN_KINDS]
 ES = frozenset({"es", "'s", "’s"})
 PERSONAL = ES | {"er", "ihn", "ihm", "sie", "ihr", "ihnen"}
@@ -35,6 +38,8 @@ DEMONSTRATIVES = (D_PRONOUNS - {"das"}) | {
     stem + end for stem in ("dies", "jen") for end in ("e", "em", "en", "er", "es")
 }
 FORMS = PERSONAL | POSSESSIVE | D_PRONOUNS | WELCH | DEMONSTRATIVES | {"sich"}
+_ADVERB_ENDINGS = "an auf aus bei durch für gegen hinter in mit nach neben über um unter von vor zu".split()
+ADVERBS = frozenset(("dar" if end[0] in "aiuü" else "da") + end for end in _ADVERB_ENDINGS)
 KINDS_BY_TAG = {
     "PPER": Kind.PERSONAL,
     "PPOSAT": Kind.POSSESSIVE,

@@ -1,9 +1,13 @@
-"""The word lists of `words.toml`."""
+"""The word lists of `words.toml` and `first_names.toml`."""
 
 import tomllib
 from pathlib import Path
 
-_LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+_LISTS = {
+    name: words
+    for file in ("words.toml", "first_names.toml")
+    for name, words in tomllib.loads(Path(__file__).with_name(file).read_text(encoding="utf-8")).items()
+}
 
 WORDS: dict[str, frozenset[str]] = {name: frozenset(words.split()) for name, words in _LISTS.items()}
 

@@ -13,6 +13,7 @@ from ..support.arrays import Array
 from ..support.registry import Choice, lookup
 from .instances import Instances
 
+_GOING_ON = Choice("ranker", {"epochs": 6, "learning_rate": 0.001, "weight_decay": 0.5})
 _thread_pools = cache(ThreadpoolController)  # finding them takes longer than a small fit
 
 
@@ -53,4 +54,14 @@ def fit(instances: Instances, choice: Choice, seed: int, weights: Array | None =
             raise AnasampleError(
                 f"Classifier {choice.name!r} cannot work with {choice.options}: {error}"
             ) from error
+    return stored
+
+
+def refit(instances: Instances, start: StoredClassifier, seed: int) -> StoredClassifier:
+    """Train a network further, gently and with a pull back to its old weights."""
+    classifier = make_classifier(_GOING_ON, instances.levels, seed).set_params(start=start.arrays)
+    with _one_thread():
+        stored: StoredClassifier = classifier.fit(
+            instances.values, instances.labels, groups=instances.anaphor
+        ).stored_
     return stored

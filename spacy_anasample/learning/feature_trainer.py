@@ -1,22 +1,25 @@
 """Train the feature scorer: pairs, features, sampler, fit."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 
-from ..candidates.pairs import Pairs, window_pairs
+from ..candidates.pairs import ANAPHORS_AT_ONCE, Pairs, window_pairs
+from ..candidates.ranking import Ranking
+from ..errors import AnasampleError
 from ..model.config import Setup
-from ..scoring.feature_scorer import FeatureScorer, Passes, Stage
+from ..scoring.feature_scorer import MAIN, NOUNS, FeatureScorer, Part, Passes, Stage, divided, joined
 from ..scoring.features.table import FeatureTable
 from ..scoring.features.vocabulary import Vocabulary
 from ..scoring.stored import merged
 from ..support.arrays import Array, run_sum
 from ..support.progress import track
-from ..support.registry import completed
-from .classifiers import fit, sample
+from ..support.registry import Choice, completed
+from .classifiers import fit, refit, sample
 from .instances import Instances
 from .labels import Labels
 from .lesson import Lesson, Trained
@@ -57,12 +60,14 @@ class _Fitter:
         setup, real = self._setup, np.flatnonzero(known & ~pairs.is_none)
         before = instances.select(real)
         kept = real[sample(before, setup.sampler, setup.classifier, setup.training.seed)]
-        window = window_pairs(pairs.markables, setup.pairs)
-        _, in_window = self._lesson.labels.of_pairs(window, setup.pairs.labels)
         positives = int(before.labels.sum())
+        if len(kept) == positives < len(real):
+            raise AnasampleError(
+                "The sampler kept no negative pair to learn from. Raise --ratio, or change --sampler."
+            )
         self.summary |= {
             "anaphors": len(np.unique(pairs.anaphor[known])),
-            "pairs_before_filter": int((in_window & ~window.is_none).sum()),
+            "pairs_before_filter": self._count_in_window(np.unique(pairs.anaphor)),
             "pairs_after_filter": len(real),
             "pairs_after_sampling": len(kept),
             "positive_pairs": positives,
@@ -70,6 +75,14 @@ class _Fitter:
             "ratio_after_sampling": round(len(kept) / positives - 1, 3),
         }
         return np.sort(np.concatenate([kept, np.flatnonzero(known & pairs.is_none)]))
+
+    def _count_in_window(self, anaphors: Array) -> int:
+        labels, settings, count = self._lesson.labels, self._setup.pairs, 0
+        for rows in np.array_split(anaphors, len(anaphors) // ANAPHORS_AT_ONCE + 1):
+            window = window_pairs(labels.markables, settings, rows)
+            _, known = labels.of_pairs(window, settings.labels)
+            count += int((known & ~window.is_none).sum())
+        return count
 
     def judge(self, pairs: Pairs, table: FeatureTable, sampled: bool) -> Array:
         """Each member leaves out one fold, so that every pair gets a score from one that never saw it."""
@@ -88,13 +101,54 @@ class _Fitter:
         return logits
 
 
-def train_features(lesson: Lesson) -> Trained:
-    """The sampler applies to the first pass. A single member leaves nothing out to calibrate on."""
-    passes = new_passes(lesson.setup)
+def _fitted_part(lesson: Lesson, passes: Passes, pairs: Pairs) -> tuple[Part, Ranking, dict[str, Any]]:
+    """The sampler applies to the first pass."""
     fitter = _Fitter(lesson, passes)
     judges = [partial(fitter.judge, sampled=True)]
-    if lesson.setup.decoder.rerank:
+    if lesson.setup.decoder.rerank and passes.features.name != "nouns":
         judges.append(partial(fitter.judge, sampled=False))
-    ranking = passes.run(lesson.pairs(), judges)
-    unseen = ranking if lesson.setup.training.members > 1 else None
-    return Trained(FeatureScorer(passes, fitter.stages), unseen, fitter.summary)
+    ranking = passes.run(pairs, judges)
+    return Part(passes, fitter.stages), ranking, fitter.summary
+
+
+def _adapted_part(lesson: Lesson, part: Part, pairs: Pairs) -> Part:
+    stages = []
+
+    def judge(stage: Stage, pairs: Pairs, table: FeatureTable) -> Array:
+        instances, known = instances_of(pairs, table, lesson.labels, lesson.setup.pairs.labels)
+        (start,) = stage.classifiers
+        stages.append(
+            Stage(stage.features, [refit(instances.select(known), start, lesson.setup.training.seed)])
+        )
+        return stage(pairs, table)
+
+    if any([c.form for c in stage.classifiers] != ["network"] for stage in part.stages):
+        raise AnasampleError("Only a network can be trained further, as in `default` and `accurate`.")
+    part.passes.run(pairs, [partial(judge, stage) for stage in part.stages])
+    return Part(part.passes, stages)
+
+
+def train_features(lesson: Lesson) -> Trained:
+    """A part for which the corpus has no links is left out, or stays as it was."""
+    all_pairs, scheme = lesson.pairs(), lesson.setup.pairs.labels
+    teaching = {
+        name: pairs
+        for name, pairs in divided(all_pairs).items()
+        if (np.logical_and(*lesson.labels.of_pairs(pairs, scheme)) & ~pairs.is_none).any()
+    }
+    if isinstance(lesson.start, FeatureScorer):
+        parts = lesson.start.parts
+        adapted = {
+            name: _adapted_part(lesson, parts[name], teaching[name]) for name in teaching if name in parts
+        }
+        return Trained(FeatureScorer(parts | adapted), None, {})
+    parts, rankings, summary = {}, [], {}
+    for name, pairs in teaching.items():
+        passes = new_passes(lesson.setup)
+        passes = replace(passes, features=Choice("nouns")) if name == NOUNS else passes
+        parts[name], ranking, counts = _fitted_part(lesson, passes, pairs)
+        rankings.append(ranking)
+        summary |= counts if name == MAIN else {f"{key}_of_nouns": count for key, count in counts.items()}
+    # A single member leaves nothing out to calibrate on.
+    unseen = joined(all_pairs, rankings) if lesson.setup.training.members > 1 else None
+    return Trained(FeatureScorer(parts), unseen, summary)

@@ -19,5 +19,4 @@ def train(docs: Sequence[Doc], setup: Setup, checkpoint: Path | None = None) -> 
     lesson = Lesson(docs, setup, checkpoint)
     trained: Trained = lookup("trainer", setup.scorer.name)(lesson, **setup.scorer.options)
     calibration = Calibration() if trained.unseen is None else fit_calibration(trained.unseen, lesson)
-    summary = {"documents": len(docs), "tokens": lesson.labels.markables.parse.size, **trained.summary}
-    return Model(setup, trained.scorer, calibration, summary)
+    return Model(setup, trained.scorer, calibration, lesson.summary | trained.summary)

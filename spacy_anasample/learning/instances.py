@@ -50,7 +50,7 @@ class Instances:
             raise AnasampleError(
                 f"The ratio is the number of negatives for each positive, above 0, not {ratio!r}."
             )
-        return min(round(ratio * int(self.labels.sum())), len(self.negatives))
+        return round(min(ratio * int(self.labels.sum()), len(self.negatives)))
 
     def positives_and(self, negatives: Array) -> Array:
         """The sorted rows of all positives and these negatives."""

@@ -12,7 +12,7 @@ from ..candidates.pairs import Pairs
 from ..corpora import gold
 from ..grammar.markables import Markables
 from ..grammar.phrases import given_phrase
-from ..grammar.pronouns import FORMS, KINDS, KINDS_BY_TAG, NOUN_KINDS, PRONOUN_KINDS, Kind
+from ..grammar.pronouns import FORMS, FURTHER_KINDS, KINDS, KINDS_BY_TAG, PRONOUN_KINDS, Kind
 from ..support.arrays import Array, one_of, run_sum
 
 
@@ -49,21 +49,25 @@ class Labels:
         self.entity = np.full(len(m), -1)
         self.status = np.full(len(m), Status.UNLABELLED)
         self.chains: list[list[GoldMention]] = []
+        self.groups: dict[int, list[int]] = {}  # a group's first mention, and one mention of each member
         self._by_extent = {(phrase.start, phrase.end): row for row, phrase in enumerate(m.phrases)}
         partial = [gold.about(doc).get("coverage") == "partial" for doc in gold_docs]
         self.is_partial = np.array(partial, dtype=bool)[m.doc]
         # Where chains are complete, an `es` or `Sie` outside them is expletive or polite, and a noun is new.
         capitalised = [m.parse.words[p.head].startswith(("Sie", "Ihr", "Ihnen")) for p in m.phrases]
         may_not_refer = (m.is_es | np.array(capitalised, dtype=bool)) & (m.kind != Kind.NONE)
-        is_noun = one_of(m.kind, *NOUN_KINDS)
+        is_noun = one_of(m.kind, *FURTHER_KINDS)
         self.status[(may_not_refer | is_noun) & ~self.is_partial] = Status.NON_REFERRING
         for number, doc in enumerate(gold_docs):
             self._add_doc(doc, number)
             if (kinds := gold.about(doc).get("kinds")) is not None:
                 others = ~np.isin(m.kind, [KINDS.index(kind) for kind in kinds])
                 self.status[(m.doc == number) & others] = Status.UNLABELLED
-        self.status[self.is_partial & is_noun] = Status.UNLABELLED
-        self.is_open = self.is_partial & (self.status == Status.UNLABELLED) & m.is_pronoun
+        # Where not all is labelled, a noun that opens its chain may still continue another.
+        self.status[self.is_partial & is_noun & ~self.continues] = Status.UNLABELLED
+        self.is_open = (
+            self.is_partial & (self.status == Status.UNLABELLED) & ~m.is_noun_phrase & (m.kind != Kind.NONE)
+        )
 
     def _locator(self, doc: Doc, number: int) -> Callable[[Span], GoldMention]:
         m = self.markables
@@ -83,6 +87,8 @@ class Labels:
             phrase = m.phrases[row] if row >= 0 else given_phrase(m.clauses, *extent, False)
             if row < 0:
                 row = (m.coordination_at if phrase.conjuncts else m.simple_at).get(phrase.head, -1)
+            if span.label_ == gold.COORDINATION and row >= 0 and not m.is_coordination[row]:
+                row = -1
             kind = Kind(m.kind[row]) if row >= 0 else Kind.NONE
             if kind == Kind.NONE and len(span) == 1 and span[0].lower_ in FORMS - {"das"}:
                 kind = KINDS_BY_TAG.get(span[0].tag_, Kind.NONE)
@@ -101,6 +107,10 @@ class Labels:
                 continue
             self.entity[rows], self.status[rows] = len(self.chains), Status.REFERS
             self.chains.append(sorted(set(mentions)))
+        for extents in gold.about(doc).get("groups", ()):
+            group, *members = (locate(doc[start:end]).row for start, end in extents)
+            if group >= 0:
+                self.groups[group] = [member for member in members if member >= 0]
         for span in doc.spans.get(gold.MARKABLES, []):
             if span.label_ in _STATUS_OF_LABEL and (row := locate(span).row) >= 0 and self.entity[row] < 0:
                 self.status[row] = _STATUS_OF_LABEL[span.label_]
@@ -115,6 +125,13 @@ class Labels:
         renamed[own[nouns]] = count + m.wording[nouns]
         entities: Array = renamed[own]
         return entities
+
+    @cached_property
+    def continues(self) -> Array:
+        """Each markable whose chain has an earlier mention, even one that is no markable."""
+        flags = np.zeros(len(self.markables), dtype=bool)
+        flags[[mention.row for chain in self.chains for mention in chain[1:] if mention.row >= 0]] = True
+        return flags
 
     def corefer(self, one: Array, other: Array) -> Array:
         """For two arrays of rows, which are different mentions of one entity."""

@@ -1,5 +1,7 @@
 """What a trainer is given, and what it gives back."""
 
+import hashlib
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,6 +38,16 @@ class Lesson:
     docs: Sequence[Doc]
     setup: Setup
     checkpoint: Path | None = None
+    start: Scorer | None = None  # to go on from
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """The size of the data, and a checksum of its texts and labels."""
+        digest = hashlib.sha256(self.labels.entity.tobytes() + self.labels.status.tobytes())
+        for doc in self.docs:
+            digest.update(doc.to_array("ORTH").tobytes())
+        tokens = self.labels.markables.parse.size
+        return {"documents": len(self.docs), "tokens": tokens, "sha256": digest.hexdigest()}
 
     @cached_property
     def labels(self) -> Labels:
@@ -43,7 +55,7 @@ class Lesson:
         if not self.docs:
             raise AnasampleError("The corpus has no documents.")
         span_key = gold.MARKABLES if self.setup.pairs.gold_markables else None
-        return Labels(Markables(self.docs, span_key), self.docs)
+        return Labels(Markables(self.docs, span_key, full=self.setup.pairs.is_full), self.docs)
 
     def pairs(self) -> Pairs:
         """The pairs that pass the filter, for the kinds of anaphor that each Doc labels."""
@@ -62,6 +74,12 @@ class Lesson:
         passes_on = is_labelled[doc, Kind.PERSONAL] & m.is_personal_or_possessive[pairs.anaphor]
         return pairs.select(is_labelled[doc, kind] | passes_on)
 
+    def held_out(self, parts: int) -> Array:
+        """The markables of one part in so many, by a hash of their source."""
+        sources = (str(gold.about(doc).get("source", number)) for number, doc in enumerate(self.docs))
+        flags = np.array([is_held_out(source, parts) for source in sources])
+        return np.asarray(flags[self.labels.markables.doc])
+
     def folds(self, count: int) -> Array:
         """Each markable's fold. A tiny corpus is divided by sentences."""
         m = self.labels.markables
@@ -70,11 +88,16 @@ class Lesson:
         return np.asarray(folds_by_source(self.docs, count, self.setup.training.seed)[m.doc])
 
 
-def folds_by_source(docs: Sequence[Doc], count: int, seed: int) -> Array:
+def is_held_out(source: str, parts: int) -> bool:
+    """Whether a source falls into the first of so many parts."""
+    return zlib.crc32(source.encode("utf-8", "replace")) % parts == 0
+
+
+def folds_by_source(docs: Sequence[Doc], count: int, seed: int, fewest_sources: int | None = None) -> Array:
     """Each Doc's fold. Texts of one source stay together where there are enough sources."""
     sources = [gold.about(doc).get("source", str(number)) for number, doc in enumerate(docs)]
     distinct, numbers = np.unique(sources, return_inverse=True)
-    if len(distinct) < 2 * count:
+    if len(distinct) < (fewest_sources or 2 * count):
         numbers = np.arange(len(docs))
     folds: Array = np.random.default_rng(seed).permutation(numbers.max() + 1)[numbers] % count
     return folds

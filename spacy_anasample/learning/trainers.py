@@ -1,6 +1,19 @@
 """Importing this registers a trainer for each built-in scorer."""
 
+from ..errors import needs_extra
+from ..scoring.encoder.settings import EncoderSettings
 from ..support.registry import register
+from ..support.settings import read_section
 from .feature_trainer import train_features
+from .lesson import Lesson, Trained
 
 register("trainer", "features")(train_features)
+
+
+@register("trainer", "encoder")
+def train_encoder(lesson: Lesson, **options: object) -> Trained:
+    """Fine-tuning, whose libraries are an extra."""
+    settings = read_section("scorer", EncoderSettings, options)
+    with needs_extra("transformer", "Training the accurate model"):
+        from .encoder.trainer import tuned_encoder
+    return tuned_encoder(lesson, settings)

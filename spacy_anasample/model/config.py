@@ -64,7 +64,7 @@ class Setup:
         weighs_none = setup.make_decoder().weighs_none
         if setup.decoder.rerank and not (weighs_none and setup.training.members > 1):
             raise AnasampleError(
-                'decoder.rerank needs decoder.name = "entity" and training.members of 2 or more.'
+                'decoder.rerank needs decoder.name = "entity" or "chains", and training.members of 2 or more.'
             )
         return setup
 
@@ -83,10 +83,19 @@ class Setup:
 
     def check_plugins(self) -> None:
         """Refuse unknown names and options. Only training needs them all to be installed."""
+        if self.features.name == "encoder":
+            raise AnasampleError(
+                'features.name = "encoder" can no longer be trained. Use the config `accurate`, or --from accurate.'
+            )
         registry.lookup("scorer", self.scorer.name)
         registry.completed("trainer", self.scorer)
         for kind in ("features", "sampler", "classifier"):
             registry.completed(kind, getattr(self, kind))
+
+    def with_seed(self, seed: int) -> Self:
+        """The same set-up with another seed."""
+        values = asdict(self.training) | {"seed": seed}
+        return replace(self, training=read_section("training", TrainingSettings, values))
 
     def override(
         self,
@@ -97,6 +106,10 @@ class Setup:
         seed: int | None = None,
     ) -> Self:
         """Apply command-line flags. Another sampler or classifier starts from its own defaults."""
+        if self.scorer.name == "encoder" and (sampler or classifier or ratio is not None):
+            raise AnasampleError(
+                "The encoder is trained on all pairs, with no --sampler, --ratio or --classifier."
+            )
         setup = self
         if ratio is not None and sampler is None and setup.sampler.name == "none":
             sampler = "random"
@@ -109,8 +122,7 @@ class Setup:
         if classifier not in (None, setup.classifier.name):
             setup = replace(setup, classifier=Choice(str(classifier)))
         if seed is not None:
-            values = asdict(setup.training) | {"seed": seed}
-            setup = replace(setup, training=read_section("training", TrainingSettings, values))
+            setup = setup.with_seed(seed)
         setup.check_plugins()
         return setup
 

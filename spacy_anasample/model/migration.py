@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from ..scoring.feature_scorer import WEIGHTS
+from ..scoring.feature_scorer import MAIN
 
 _RELEASED_WORDS = Path(__file__).with_name("released_words.toml")
 
@@ -24,4 +24,4 @@ def from_version_1(description: dict[str, Any]) -> dict[str, Any]:
             {"forms": stage["scorers"], "features": stage["features"]} for stage in description["stages"]
         ],
     }
-    return description | {"scorer": scorer, "files": {WEIGHTS: description["weights_sha256"]}}
+    return description | {"scorer": {MAIN: scorer}, "files": {"weights.npz": description["weights_sha256"]}}

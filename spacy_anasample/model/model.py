@@ -1,7 +1,7 @@
 """A trained resolver, and the one way from Docs to a Resolution."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,13 +9,17 @@ from spacy.tokens import Doc
 
 from ..candidates.pairs import Pairs, filtered_pairs
 from ..candidates.ranking import Ranking
-from ..candidates.settings import check_kinds
+from ..candidates.settings import PairSettings, check_kinds
 from ..decoding.calibration import Calibration
 from ..decoding.decoder import Decoder
 from ..decoding.resolution import Resolution
+from ..errors import AnasampleError, unknown_choice
 from ..grammar.markables import Markables
+from ..grammar.pronouns import PRONOUNS
 from ..scoring.scorer import Scorer
 from .config import Setup
+
+MENTIONS = ("pronouns", "all")
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Request:
     threshold: float | None = None
     kinds: Sequence[str] | None = None
     span_key: str | None = None  # where on each Doc the markables are given
+    mentions: str = "pronouns"
 
 
 class Run(NamedTuple):
@@ -46,11 +51,20 @@ class Model:
 
     def run(self, docs: Sequence[Doc], request: Request) -> Run:
         """Resolve a batch of parsed Docs, without changing them."""
-        markables = Markables(docs, request.span_key)  # columns of shape (markables,)
-        pairs = filtered_pairs(markables, self.setup.pairs, with_none=self.decoder.weighs_none)  # (pairs,)
+        kinds, settings = self.kinds_for(request), self._pair_settings(request)
+        markables = Markables(docs, request.span_key, full=self.setup.pairs.is_full)  # (markables,)
+        pairs = filtered_pairs(markables, settings, with_none=self.decoder.weighs_none)  # (pairs,)
         ranking = self.scorer.score(pairs)  # (pairs,)
         resolution = self.decoder.decode(ranking, self.calibration, self.threshold_for(request))
-        return Run(pairs, ranking, resolution.narrowed(self.kinds_for(request)))
+        whole = request.mentions == "all" and request.kinds is None
+        return Run(pairs, ranking, resolution.narrowed(kinds, whole))
+
+    def _pair_settings(self, request: Request) -> PairSettings:
+        """Nouns are not scored where only pronouns are wanted, unless a cataphor is found from its noun."""
+        settings = self.setup.pairs
+        if settings.filter == "backward":
+            return settings
+        return replace(settings, kinds=self.kinds_for(Request(mentions=request.mentions)))
 
     @cached_property
     def decoder(self) -> Decoder:
@@ -63,5 +77,14 @@ class Model:
 
     def kinds_for(self, request: Request) -> list[str]:
         """The kinds of anaphor to link. Refuses those that the model does not know."""
-        check_kinds(list(request.kinds or ()), self.setup.pairs.kinds)
-        return list(self.setup.pairs.kinds if request.kinds is None else request.kinds)
+        if request.mentions not in MENTIONS:
+            raise unknown_choice("value of mentions", request.mentions, MENTIONS)
+        known = self.setup.pairs.kinds
+        check_kinds(list(request.kinds or ()), known)
+        if request.mentions == "pronouns" and self.setup.pairs.is_full:
+            known = [kind for kind in known if kind in PRONOUNS]
+        if further := set(request.kinds or ()).difference(known):
+            raise AnasampleError(
+                f'The kind {min(further)!r} is linked only with mentions="all" (--mentions all).'
+            )
+        return list(known if request.kinds is None else request.kinds)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from .scorer import Stored
 from .shares import shortlist
 from .stored import StoredClassifier, mean_logits
 
-WEIGHTS = "weights.npz"
+MAIN, NOUNS = "weights", "nouns"  # the parts, by the names of their files
 # Gives the log odds (pairs,) for a table of features.
 Judge = Callable[[Pairs, FeatureTable], Array]
 
@@ -70,42 +70,78 @@ class Stage:
 
 
 @dataclass(frozen=True)
-class FeatureScorer:
-    """A `Scorer` with one stage for each pass."""
+class Part:
+    """The stages for some kinds of anaphor, one for each pass."""
 
     passes: Passes
     stages: list[Stage]
 
+
+def divided(pairs: Pairs) -> dict[str, Pairs]:
+    """The pairs for each part of a scorer. Only a set-up for full coreference has two."""
+    m = pairs.markables
+    is_further = ~m.is_pronoun[pairs.anaphor] & m.full
+    return {MAIN: pairs.select(~is_further), NOUNS: pairs.select(is_further)}
+
+
+def joined(pairs: Pairs, rankings: Sequence[Ranking]) -> Ranking:
+    """The rankings of the parts of some pairs as one."""
+    if len(rankings) < 2:
+        return rankings[0] if rankings else Ranking(pairs, np.zeros(len(pairs))).select(np.arange(0))
+    columns = [(ranking.pairs.anaphor, ranking.pairs.candidate, ranking.scores) for ranking in rankings]
+    anaphor, candidate, scores = map(np.concatenate, zip(*columns, strict=True))
+    return Ranking(Pairs(pairs.markables, anaphor, candidate), scores).select(anaphor.argsort(kind="stable"))
+
+
+@dataclass(frozen=True)
+class FeatureScorer:
+    """A `Scorer` with a part for pronouns, and perhaps one for the other kinds of mention."""
+
+    parts: dict[str, Part]
+
     def score(self, pairs: Pairs) -> Ranking:
         """See `Scorer`."""
-        return self.passes.run(pairs, self.stages) if len(pairs) else Ranking(pairs, np.zeros(0))
+        found = [
+            (self.parts[name], own) for name, own in divided(pairs).items() if len(own) and name in self.parts
+        ]
+        return joined(pairs, [part.passes.run(own, part.stages) for part, own in found])
 
     def stored(self) -> Stored:
-        """See `Scorer`. An array's name is that of its stage, its classifier and itself: `0.2.bias`."""
-        arrays = {
-            f"{stage_number}.{number}.{name}": array
-            for stage_number, stage in enumerate(self.stages)
-            for number, classifier in enumerate(stage.classifiers)
-            for name, array in classifier.arrays.items()
-        }
-        stages = [{"forms": [c.form for c in s.classifiers], "features": s.features} for s in self.stages]
-        return Stored({**asdict(self.passes), "stages": stages}, {WEIGHTS: to_npz(arrays)})
+        """See `Scorer`. Each part has a file, in which `0.2.bias` belongs to stage 0 and classifier 2."""
+        description, files = {}, {}
+        for name, part in self.parts.items():
+            stages = [{"forms": [c.form for c in s.classifiers], "features": s.features} for s in part.stages]
+            description[name] = {**asdict(part.passes), "stages": stages}
+            files[f"{name}.npz"] = to_npz(
+                {
+                    f"{stage_number}.{number}.{key}": array
+                    for stage_number, stage in enumerate(part.stages)
+                    for number, classifier in enumerate(stage.classifiers)
+                    for key, array in classifier.arrays.items()
+                }
+            )
+        return Stored(description, files)
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
         """The reverse of `stored`."""
-        told, arrays = stored.description, from_npz(stored.files[WEIGHTS])
+        described = stored.description.items()
+        return cls(
+            {name: _restored_part(told, from_npz(stored.files[f"{name}.npz"])) for name, told in described}
+        )
 
-        def classifier(form: str, prefix: str) -> StoredClassifier:
-            return StoredClassifier(
-                form, {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
-            )
 
-        stages = [
-            Stage(stage["features"], [classifier(form, f"{s}.{n}.") for n, form in enumerate(stage["forms"])])
-            for s, stage in enumerate(told["stages"])
-        ]
-        if not stages:
-            raise ValueError("it has no classifier")
-        features, vocabulary = Choice(**told["features"]), Vocabulary(**told["vocabulary"])
-        return cls(Passes(features, vocabulary, told["compete"], told["filter"]), stages)
+def _restored_part(told: dict[str, Any], arrays: dict[str, Array]) -> Part:
+    def classifier(form: str, prefix: str) -> StoredClassifier:
+        return StoredClassifier(
+            form, {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
+        )
+
+    stages = [
+        Stage(stage["features"], [classifier(form, f"{s}.{n}.") for n, form in enumerate(stage["forms"])])
+        for s, stage in enumerate(told["stages"])
+    ]
+    if not stages:
+        raise ValueError("it has no classifier")
+    features, vocabulary = Choice(**told["features"]), Vocabulary(**told["vocabulary"])
+    return Part(Passes(features, vocabulary, told["compete"], told["filter"]), stages)

@@ -1,12 +1,14 @@
-"""Output is written whole or not at all, and never over an input."""
+"""Output is written whole or not at all, and never over an input or a file of another kind."""
 
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import AnasampleError
+
+_ENOUGH_TO_TELL = 1 << 22
 
 
 def check_output(output: Path, inputs: Iterable[Path]) -> None:
@@ -19,6 +21,18 @@ def check_output(output: Path, inputs: Iterable[Path]) -> None:
             raise AnasampleError(f"{output} would overwrite the input {path}. Choose another --output.")
 
 
+def check_same_kind(output: Path, is_own: Callable[[bytes], object]) -> None:
+    """A file is replaced only where it is empty, or its opening shows that the same command wrote it."""
+    if output.exists() and not output.is_file():
+        raise AnasampleError(f"{output} is not a regular file. Give --output a file's name.")
+    if output.exists():
+        with output.open("rb") as stream:
+            if (opening := stream.read(_ENOUGH_TO_TELL)) and not is_own(opening):
+                raise AnasampleError(
+                    f"{output} exists and holds other data. Delete it, or choose another --output."
+                )
+
+
 def check_replaceable(folder: Path, own_files: Iterable[str]) -> None:
     """A folder is replaced only where it holds nothing but what we wrote."""
     if folder.is_file() or (folder.is_dir() and {path.name for path in folder.iterdir()} - set(own_files)):
@@ -26,13 +40,26 @@ def check_replaceable(folder: Path, own_files: Iterable[str]) -> None:
 
 
 @contextmanager
+def naming(target: object) -> Iterator[None]:
+    """Give its file to an error that names none, such as that of a full disk."""
+    try:
+        yield
+    except OSError as error:
+        if error.strerror and error.filename is None:
+            error.filename = str(target)
+        raise
+
+
+@contextmanager
 def whole_or_nothing(target: Path) -> Iterator[Path]:
     """Yield a path to write a file or folder at, and move it to `target` if all went well."""
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".anasample-") as scratch:
+    with naming(target), tempfile.TemporaryDirectory(dir=target.parent, prefix=".anasample-") as scratch:
         draft = Path(scratch) / target.name
         yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
         if draft.is_dir() and target.is_dir():
             shutil.move(target, Path(scratch) / ".replaced")
         draft.replace(target)

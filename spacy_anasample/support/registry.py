@@ -23,7 +23,7 @@ _BUILT_IN = {
     "sampler": "learning.sampling",
     "classifier": "learning.estimators.built_in",
 }
-_SUPPLIED_BY_TRAINING = ("levels", "random_state", "classifier")
+_SUPPLIED_BY_TRAINING = ("levels", "random_state", "classifier", "start")
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,8 @@ def completed(kind: str, choice: Choice) -> Choice:
         for p in parameters
         if p.default is not p.empty and p.name not in _SUPPLIED_BY_TRAINING
     }
+    takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters)
     for key in choice.options:
-        if key not in defaults:
+        if key not in defaults and not takes_any:
             raise unknown_choice(f"setting of {kind} {choice.name!r}:", key, ["name", *defaults])
     return Choice(choice.name, defaults | choice.options)

@@ -1,155 +1,157 @@
-"""Texts from files, folders, JSONL and standard input, one at a time."""
+"""Texts from files, folders and standard input, one at a time."""
 
 import io
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
+from typing import NamedTuple, cast
 
-from ..corpora.jsonl import parse_record
-from ..corpora.source import BLOCK, marked_encoding, open_bytes, visible_files
 from ..errors import AnasampleError, bad_file
+from ..support import streams
+from .items import Item, Problem, Text
+from .readers import pages
+from .readers.conllu import read_conllu
+from .readers.markdown import markdown_prose
+from .readers.records import Origin, read_json, read_jsonl
+from .readers.tables import read_table
 
-MAX_CHARACTERS = 50_000_000
 STANDARD_INPUT = Path("-")
+
+
+class InputKind(StrEnum):
+    """The values of `--as`."""
+
+    TEXT = "text"
+    JSON = "json"
+    JSONL = "jsonl"
+    CSV = "csv"
+    TSV = "tsv"
+    HTML = "html"
+    MARKDOWN = "markdown"
+    DOCX = "docx"
+    SRT = "srt"
+    CONLLU = "conllu"
+
+
+_OTHER_SUFFIXES = {
+    "txt": "text",
+    "ndjson": "jsonl",
+    "htm": "html",
+    "xhtml": "html",
+    "md": "markdown",
+    "vtt": "srt",
+}
+_BY_SUFFIX = {
+    f".{suffix}": InputKind(kind) for suffix, kind in ({k: k for k in InputKind} | _OTHER_SUFFIXES).items()
+}
+_BY_LINE = {
+    InputKind.JSONL: read_jsonl,
+    InputKind.CSV: read_table,
+    InputKind.TSV: read_table,
+    InputKind.CONLLU: read_conllu,
+}
 _BINARY = {
     b"%PDF": "a PDF",
     b"PK\x03\x04": "a ZIP or office",
     b"{\\rtf": "an RTF",
-    b"\xd0\xcf\x11\xe0": "an office",
+    b"\xd0\xcf\x11\xe0": "an old office",
+    b"\x89PNG": "a PNG",
+    b"\xff\xd8\xff": "a JPEG",
+    b"GIF8": "a GIF",
 }
-_UNDECODED = re.compile("[\udc80-\udcff]")
+_MARKS = b"\xef\xbb\xbf\xff\xfe"
 
 
-@dataclass(frozen=True)
-class Text:
-    """A text to resolve, with the other fields of its record."""
+class Source(NamedTuple):
+    """A file to read, and the id of its text."""
 
-    name: Any
-    text: str
-    place: str  # file and line, for messages
-    fields: dict[str, Any] = field(default_factory=dict)
+    path: Path
+    name: str
 
-
-@dataclass(frozen=True)
-class Problem:
-    """A text that could not be read or resolved. The run goes on."""
-
-    message: str
+    @property
+    def kind(self) -> InputKind | None:
+        """What its suffix says."""
+        return _BY_SUFFIX.get(streams.suffix_of(self.path))
 
 
-class _Replayed(io.RawIOBase):
-    """A stream whose start has been read already. A pipe cannot seek."""
-
-    def __init__(self, start: bytes, rest: BinaryIO) -> None:
-        self._start, self._rest = io.BytesIO(start), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._start.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+def _kind_by_opening(start: bytes, named: InputKind | None) -> InputKind:
+    """With no telling name, the first characters tell JSON from text. They always tell it from JSONL."""
+    opening = start.replace(b"\0", b"").lstrip(_MARKS).lstrip()
+    if named in (None, InputKind.JSONL) and re.match(rb'\[\s*\{\s*"|\{[ \t]*\r?\n\s*"', opening):
+        return InputKind.JSON
+    return named or (InputKind.JSONL if re.match(rb'\{\s*"', opening) else InputKind.TEXT)
 
 
-def mended(text: str) -> str:
-    """Text that was no UTF-8 is Windows-1252, unless most of it was UTF-8 after all."""
-    undecoded = len(_UNDECODED.findall(text))
-    if not undecoded:
-        return text
-    if len(text) - len(text.encode("ascii", "ignore")) < 2 * undecoded:
-        try:
-            return text.encode("utf-8", "surrogateescape").decode("cp1252")
-        except UnicodeError:
-            pass
-    raise AnasampleError("mixes encodings, or is neither UTF-8, UTF-16 nor Windows-1252. Save it as UTF-8.")
-
-
-def _encoding(start: bytes) -> str:
-    if marked := marked_encoding(start):
-        return marked
+def _refuse_binary(start: bytes) -> None:
     kind = next((kind for magic, kind in _BINARY.items() if start.startswith(magic)), None)
-    for encoding, high, low in (
-        ("utf-16-le", start[1::2], start[::2]),
-        ("utf-16-be", start[::2], start[1::2]),
+    controls = len(re.findall(rb"[\x01-\x08\x0e-\x19]", start))
+    is_utf_16 = max(start[::2].count(0), start[1::2].count(0)) > len(start) / 3
+    if (
+        kind
+        or (0 in start and not is_utf_16)
+        or controls > 2 + len(start) // 50
+        or (start and not any(start))
     ):
-        if not kind and high.count(0) > 0.8 * len(high) and 0 not in low:
-            return encoding
-    if kind or 0 in start or len(re.findall(rb"[\x01-\x08\x0e-\x19]", start)) > 2 + len(start) // 50:
         raise AnasampleError(f"is {kind or 'a binary'} file, not text. Extract its text first.")
-    return "utf-8-sig"
 
 
-def _too_long() -> AnasampleError:
-    return AnasampleError(f"is longer than {MAX_CHARACTERS:,} characters. Split it into several texts.")
+def _items(
+    stream: io.BufferedIOBase, origin: Origin, kind: InputKind | None, is_pipe: bool
+) -> Iterator[Item]:
+    if kind == InputKind.DOCX:
+        yield Text(origin.name, pages.docx_prose(stream.read(4 * streams.MAX_CHARACTERS)), origin.place)
+        return
+    start = stream.read1(streams.BLOCK)
+    while len(start.strip()) < 3 and len(start) < streams.BLOCK and (more := stream.read1(streams.BLOCK)):
+        start += more
+    _refuse_binary(start)
+    kind, stream = _kind_by_opening(start, kind), streams.replayed(start, stream)
+    if kind in _BY_LINE:
+        yield from _BY_LINE[kind](streams.text_lines(stream, is_pipe and kind == InputKind.JSONL), origin)
+        return
+    text = streams.whole_text(stream)
+    if kind == InputKind.JSON:
+        yield from read_json(text, origin)
+    elif kind == InputKind.MARKDOWN:
+        prose, markup = markdown_prose(text)
+        yield Text(origin.name, prose, origin.place, markup=markup)
+    else:
+        prose_of = {InputKind.HTML: pages.html_prose, InputKind.SRT: pages.subtitle_prose}.get(kind, str)
+        yield Text(origin.name, prose_of(text), origin.place)
 
 
-def _records(lines: TextIO, name: str, place: str) -> Iterator[Text | Problem]:
-    for number, line in enumerate(iter(lambda: lines.readline(MAX_CHARACTERS + 1), ""), 1):
-        try:
-            if len(line) > MAX_CHARACTERS:
-                while line and not line.endswith("\n"):
-                    line = lines.readline(BLOCK)
-                raise _too_long()
-            if line.strip():
-                record = parse_record(mended(line).lstrip("\ufeff"))
-                yield Text(
-                    record.get("id", f"{name}:{number}"), record["text"], f"{place}, line {number}", record
-                )
-        except AnasampleError as error:
-            yield Problem(str(bad_file(place, str(error), number)))
-
-
-def _read(stream: BinaryIO, name: str, place: str) -> Iterator[Text | Problem]:
-    start = stream.read(BLOCK)
-    try:
-        encoding = _encoding(start)
-        errors = "surrogateescape" if encoding == "utf-8-sig" else "strict"
-        lines = io.TextIOWrapper(io.BufferedReader(_Replayed(start, stream)), encoding, errors, newline="")
-        if name.endswith((".jsonl", ".ndjson", ".jsonl.gz")) or re.match(
-            r'\s*\{\s*"', start.decode(encoding, "ignore")
-        ):
-            yield from _records(lines, name, place)
-        elif len(text := lines.read(MAX_CHARACTERS + 1)) > MAX_CHARACTERS:
-            raise _too_long()
-        else:
-            yield Text(name, mended(text), place)
-    except UnicodeError:
-        yield Problem(f"{place}: is cut off or damaged, and cannot be decoded. Save it as UTF-8.")
-    except AnasampleError as error:
-        yield Problem(str(error) if str(error).startswith(place) else f"{place}: {error}")
-
-
-def list_files(paths: list[Path]) -> list[tuple[Path, str]]:
-    """Each file, and the id of its text."""
-    files = []
+def list_sources(paths: list[Path]) -> list[Source]:
+    """The files to read, in order."""
+    sources = []
     for path in paths:
         if path.is_dir():
-            found = visible_files(path)
-            if not found:
+            if not (found := streams.visible_files(path)):
                 raise bad_file(path, "the folder holds no files.")
-            files += [(file, file.as_posix()) for file in found]
+            sources += [Source(file, file.as_posix()) for file in found]
         elif path == STANDARD_INPUT or path.exists():
-            files.append((path, "stdin" if path == STANDARD_INPUT else path.as_posix()))
+            sources.append(Source(path, "stdin" if path == STANDARD_INPUT else path.as_posix()))
         else:
             raise AnasampleError(f"{path} does not exist. To resolve a text itself, use --text.")
-    return files
+    return sources
 
 
-def read_texts(files: list[tuple[Path, str]]) -> Iterator[Text | Problem]:
-    """The texts of the files from `list_files`."""
-    for path, name in files:
-        name = name.encode("utf-8", "replace").decode()
+def read_texts(sources: list[Source], kind: InputKind | None = None, field: str = "text") -> Iterator[Item]:
+    """The texts of the sources, each of the given kind or else that of its suffix."""
+    for source in sources:
+        name, is_piped = source.name.encode("utf-8", "replace").decode(), source.path == STANDARD_INPUT
+        origin = Origin(name, "standard input" if is_piped else name, field)
         try:
-            if path == STANDARD_INPUT:
-                yield from _read(sys.stdin.buffer, name, "standard input")
-            else:
-                with open_bytes(path) as stream:
-                    yield from _read(stream, name, name)
+            piped = streams.unpacked(cast(io.BufferedIOBase, sys.stdin.buffer), origin.place)
+            with piped if is_piped else streams.open_bytes(source.path) as stream:
+                yield from _items(stream, origin, kind or source.kind, is_piped or source.path.is_fifo())
+        except UnicodeError:
+            yield Problem(
+                f"{origin.place}: is cut off or damaged, and cannot be decoded. Save it as UTF-8.", name
+            )
         except OSError as error:
-            yield Problem(f"{name}: {error.strerror}.")
+            yield Problem(f"{origin.place}: {error.strerror or error}.", name)
         except AnasampleError as error:
-            yield Problem(str(error))
+            is_named = str(error).startswith((origin.place, str(source.path)))
+            yield Problem(str(error) if is_named else f"{origin.place}: {error}", name)

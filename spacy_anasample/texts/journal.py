@@ -3,11 +3,18 @@
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import Self
 
-from .inputs import Problem, Text
+from filelock import FileLock, Timeout
+
+from ..errors import AnasampleError
+from ..support.files import naming
+from .items import Item
 
 
 class Journal:
@@ -18,17 +25,33 @@ class Journal:
         self._draft = output.with_name(f".{output.name}.draft")
         self._note = output.with_name(f".{output.name}.progress")
         self._settings = settings
+        self._lock = FileLock(output.with_name(f".{output.name}.lock"), timeout=0)
         self._forget()
+
+    def __enter__(self) -> Self:
+        self.output.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            self._lock.acquire()
+        except Timeout as error:
+            raise AnasampleError(
+                f"Another run is writing {self.output}. Wait, or choose another --output."
+            ) from error
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with suppress(OSError):  # Windows removes it on release
+            Path(self._lock.lock_file).unlink()
+        self._lock.release()
 
     def _forget(self) -> None:
         self._digest = hashlib.sha256(self._settings.encode())
         self.items = self.problems = self._size = 0
 
-    def _take_in(self, items: Iterable[Text | Problem]) -> None:
+    def _take_in(self, items: Iterable[Item]) -> None:
         for item in items:
             self._digest.update(ascii(item).encode())
 
-    def skip_done(self, items: Iterator[Text | Problem]) -> bool:
+    def skip_done(self, items: Iterator[Item]) -> bool:
         """Pass over what an earlier run wrote. False, dropping that run, where input or settings differ."""
         try:
             note = json.loads(self._note.read_bytes())
@@ -46,14 +69,15 @@ class Journal:
         return True
 
     def _append(self, text: str) -> None:
-        self.output.parent.mkdir(parents=True, exist_ok=True)
-        with self._draft.open("ab") as draft:
+        with naming(self.output), self._draft.open("ab") as draft:
+            if self.output.exists():
+                shutil.copymode(self.output, self._draft)
             draft.truncate(self._size)  # what came after the last note may be half a record
             self._size += draft.write(text.encode())
             draft.flush()
             os.fsync(draft.fileno())
 
-    def write(self, items: list[Text | Problem], text: str, problems: int) -> None:
+    def write(self, items: list[Item], text: str, problems: int) -> None:
         """Append the output of some items, and note that they are done."""
         self._append(text)
         self._take_in(items)
@@ -66,12 +90,14 @@ class Journal:
             "digest": self._digest.hexdigest(),
         }
         fresh = self._note.with_suffix(".new")
-        fresh.write_text(json.dumps(note), encoding="utf-8")
+        with naming(self.output):
+            fresh.write_text(json.dumps(note), encoding="utf-8")
         fresh.replace(self._note)
 
-    def finish(self, text: str) -> None:
+    def finish(self, text: str, keeps_errors: bool) -> None:
         """Append the end, and put the draft in the output's place."""
-        if not self.items or self.problems < self.items:  # where all failed, an older output stays
+        # Where all failed, an older output stays.
+        if keeps_errors or not self.items or self.problems < self.items:
             self._append(text)
             self._draft.replace(self.output)
         self._draft.unlink(missing_ok=True)

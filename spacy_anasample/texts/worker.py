@@ -1,21 +1,26 @@
 """Resolve and format a batch of texts, in whichever process or machine it is sent to."""
 
-import gc
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby
+from typing import NamedTuple, cast
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
-from ..pipelines import resolving_pipeline
-from .cleaning import CleanText
+from ..component import AnaphoraResolver
+from ..doc.cleaning import CleanText
+from ..errors import AnasampleError
+from ..pipelines import FACTORY, load_pipeline, without_resolver
+from . import pieces
 from .formats import WRITERS
-from .formats.result import Result
-from .inputs import Problem, Text
-from .pieces import PIECE_CHARACTERS, Joiner, cut
+from .items import Extent, Item, Problem, Sentence, Text
+from .readers.markdown import fits_markup
+from .result import Move, Result, unmoved
 
-# spaCy never forgets a word. Loading the pipeline afresh after this many keeps memory flat.
-MAX_NEW_STRINGS = 150_000
+# So much is resolved as one Doc, which is more than the longest novels.
+PART_CHARACTERS = 3_000_000
 
 
 @dataclass(frozen=True)
@@ -24,64 +29,122 @@ class Settings:
 
     pipeline: str
     model: str
+    mentions: str
     threshold: float | None
     pronouns: tuple[str, ...] | None
     format: str
+    rewrite: bool = False
 
 
+class Tools(NamedTuple):
+    """The resolver stands apart from the parser, since it reads a long text whole."""
+
+    parser: Language
+    resolver: AnaphoraResolver
+
+
+# One batch at a time: spaCy's memory zones are not safe for threads.
 _LOCK = threading.Lock()
-_LOADED: dict[tuple[object, ...], tuple[Language, int]] = {}
+_LOADED: dict[tuple[Settings, str], Tools] = {}
 
 
-def pipeline_for(settings: Settings, run: str) -> Language:
+def _tools(settings: Settings, run: str) -> Tools:
     """Loaded once a run: a cluster's workers outlive runs, and a model folder may change between them."""
-    key = (settings.pipeline, settings.model, settings.threshold, settings.pronouns, run)
-    with _LOCK:
-        if key not in _LOADED or len(_LOADED[key][0].vocab.strings) > _LOADED[key][1]:
-            _LOADED.clear()
-            gc.collect()
-            pronouns = settings.pronouns and list(settings.pronouns)
-            nlp = resolving_pipeline(
-                settings.pipeline, model=settings.model, threshold=settings.threshold, pronouns=pronouns
-            )
-            nlp("Sie prüft ihren Aufbau.")  # an unfit pipeline ends the run, instead of failing on each text
-            _LOADED[key] = nlp, len(nlp.vocab.strings) + MAX_NEW_STRINGS
-        return _LOADED[key][0]
+    if (settings, run) not in _LOADED:
+        _LOADED.clear()
+        parser, pronouns = without_resolver(load_pipeline(settings.pipeline)), settings.pronouns
+        config = {key: getattr(settings, key) for key in ("model", "mentions", "threshold")}
+        resolver = parser.create_pipe(FACTORY, config=config | {"pronouns": pronouns and list(pronouns)})
+        resolver(parser("Sie prüft ihren Aufbau."))  # an unfit pipeline ends the run, not each text
+        _LOADED[settings, run] = Tools(parser, cast(AnaphoraResolver, resolver))
+    return _LOADED[settings, run]
 
 
-def resolve_texts(nlp: Language, texts: list[Text], with_words: bool = False) -> list[Result]:
-    cleaned = [CleanText(text.text) for text in texts]
-    pieces = [list(cut(clean.text, min(PIECE_CHARACTERS, nlp.max_length))) for clean in cleaned]
-    parts = (clean.text[p.context : p.end] for clean, own in zip(cleaned, pieces, strict=True) for p in own)
-    docs = nlp.pipe(parts, batch_size=1 if any(len(own) > 1 for own in pieces) else len(texts) or 1)
-    results = []
-    for text, clean, own in zip(texts, cleaned, pieces, strict=True):
-        joiner = Joiner(Result(text.name, text.text, text.fields), with_words)
-        for piece, doc in zip(own, islice(docs, len(own)), strict=True):
-            joiner.add(doc, piece)
-        results.append(joiner.finish().moved(clean.original_extent))
+def _given_tokens(parser: Language, text: str, sentences: list[Sentence]) -> Doc:
+    """Parse the tokens and sentences of CoNLL-U as they are."""
+    by_sentence = [list(dict.fromkeys(filter(None, (word.extent for word in s.words)))) for s in sentences]
+    docs = []
+    for _, bundle in groupby(filter(None, by_sentence), lambda s: min(s[0]) // pieces.PIECE_CHARACTERS):
+        tokens = [
+            (start, end, place == 0) for extents in bundle for place, (start, end) in enumerate(extents)
+        ]
+        words = [text[start:end] for start, end, _ in tokens]
+        spaces = [text[end : end + 1] == " " for _, end, _ in tokens]
+        docs.append(parser(Doc(parser.vocab, words, spaces, sent_starts=[first for _, _, first in tokens])))
+    return Doc.from_docs(docs, ensure_whitespace=False) if docs else parser("")
+
+
+def _parsed(parser: Language, texts: list[Text]) -> Iterator[tuple[Doc, tuple[int, Move]]]:
+    """Each part of each text, with the text's number and the way back to its characters."""
+
+    def way_back(clean: CleanText, offset: int) -> Move:
+        def move(start: int, end: int) -> Extent:
+            return clean.original_extent(offset + start, offset + end)
+
+        return move
+
+    short = []
+    for number, text in enumerate(texts):
+        if text.sentences is not None:
+            yield _given_tokens(parser, text.text, text.sentences), (number, unmoved)
+        elif len((clean := CleanText(text.text)).text) <= min(
+            pieces.LONGEST_SENTENCE, pieces.PIECE_CHARACTERS
+        ):
+            short.append((clean.text, (number, way_back(clean, 0))))
+        else:
+            for start, end in pieces.cut(clean.text, PART_CHARACTERS):
+                yield pieces.parse_long(parser, clean.text[start:end]), (number, way_back(clean, start))
+    yield from parser.pipe(short, as_tuples=True)
+
+
+def resolve_texts(
+    tools: Tools, texts: list[Text], with_words: bool = False, rewrite: bool = False
+) -> list[Result]:
+    """One result for each text."""
+    results = [Result(text, sentences=list(text.sentences or ())) for text in texts]
+    for is_long, parts in groupby(
+        _parsed(tools.parser, texts), lambda part: len(part[0]) > pieces.LONGEST_SENTENCE
+    ):
+        for batch in ([part] for part in parts) if is_long else [list(parts)]:
+            docs = [doc for doc, _ in batch]
+            tools.resolver.set_annotations(docs, tools.resolver.predict(docs))
+            for doc, (number, move) in batch:
+                results[number].add(doc, move, rewrite)
+                if with_words and texts[number].sentences is None:
+                    results[number].add_sentences(doc, move)
+    for result in results:
+        if result.replacements and (markup := result.source.markup):
+            result.replacements = [found for found in result.replacements if fits_markup(found, markup)]
     return results
 
 
 def _formatted(
-    nlp: Language, settings: Settings, numbered: list[tuple[int, Text]]
+    tools: Tools, settings: Settings, numbered: list[tuple[int, Text]]
 ) -> dict[int, str | Problem]:
+    writer = WRITERS[settings.format]
     try:
-        results = resolve_texts(nlp, [text for _, text in numbered], with_words=settings.format == "conllu")
-        write = WRITERS[settings.format].document
-        return {number: write(result, number) for (number, _), result in zip(numbered, results, strict=True)}
+        # Outside a memory zone, spaCy would never forget a word.
+        with tools.parser.memory_zone():
+            results = resolve_texts(
+                tools, [text for _, text in numbered], writer.needs_words, settings.rewrite
+            )
+        return {
+            number: writer.document(result, number)
+            for (number, _), result in zip(numbered, results, strict=True)
+        }
     except (
         Exception
     ) as error:  # one text must not cost the others; it is reported, and the exit status shows it
-        if len(numbered) == 1:
-            return {numbered[0][0]: Problem(f"{numbered[0][1].place}: could not be resolved ({error!r}).")}
-        return {
-            number: found for one in numbered for number, found in _formatted(nlp, settings, [one]).items()
-        }
+        if len(numbered) > 1:
+            return {n: found for one in numbered for n, found in _formatted(tools, settings, [one]).items()}
+        ((number, text),) = numbered
+        cause = error if isinstance(error, AnasampleError) else f"could not be resolved ({error!r})."
+        return {number: Problem(f"{text.place}: {cause}", text.name, text.fields)}
 
 
-def process(settings: Settings, run: str, first: int, items: list[Text | Problem]) -> list[str | Problem]:
+def process(settings: Settings, run: str, first: int, items: list[Item]) -> list[str | Problem]:
     """`first` is the number of the first item in the whole run."""
     numbered = [(number, item) for number, item in enumerate(items, first) if isinstance(item, Text)]
-    done = _formatted(pipeline_for(settings, run), settings, numbered) if numbered else {}
+    with _LOCK:
+        done = _formatted(_tools(settings, run), settings, numbered) if numbered else {}
     return [item if isinstance(item, Problem) else done[number] for number, item in enumerate(items, first)]

@@ -59,4 +59,4 @@ def test_a_new_model_gets_the_latest_features_and_a_stored_one_keeps_its_own():
     assert new_passes(setup).features.options["version"] == VERSIONS[-1]
     folder = DATA / "stored" / "model-1-network"
     assert "version" not in json.loads((folder / "model.json").read_text("utf-8"))["config"]["features"]
-    assert load_model(folder).scorer.passes.features.options["version"] == 1
+    assert load_model(folder).scorer.parts["weights"].passes.features.options["version"] == 1

@@ -11,7 +11,7 @@ from ...grammar.markables import Markables
 from ...grammar.parse import batches_of
 from ...model.config import Setup
 from ...model.model import Model
-from ...scoring.feature_scorer import FeatureScorer, Stage
+from ...scoring.feature_scorer import MAIN, FeatureScorer, Part, Stage
 from ...scoring.stored import mean_logits
 from ...support.arrays import Array
 from ...support.measures import of_decisions
@@ -30,7 +30,7 @@ SURPLUS = 50
 def check_setup(setup: Setup) -> None:
     """Refuse a set-up that cannot be co-trained."""
     settings = setup.cotraining
-    if setup.make_decoder().weighs_none:
+    if setup.make_decoder().weighs_none or setup.pairs.is_full:
         raise AnasampleError("Co-training labels single pairs. Use a config such as cotraining-pronouns.")
     if not 0 < 2 * (settings.positives + settings.negatives) <= settings.pool:
         raise AnasampleError(
@@ -93,5 +93,5 @@ def cotrain(docs: Sequence[Doc], unlabelled_docs: Iterable[Doc], setup: Setup) -
         "held_out_f1": round(scores[best], 4),
         **view_names(labelled, views),
     }
-    scorer = FeatureScorer(new_passes(setup), [Stage(list(instances.names), history[best])])
+    scorer = FeatureScorer({MAIN: Part(new_passes(setup), [Stage(list(instances.names), history[best])])})
     return Model(setup, scorer, summary=summary)

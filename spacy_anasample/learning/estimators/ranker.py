@@ -1,6 +1,6 @@
 """A network with one hidden layer, trained to rank each anaphor's candidates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -29,7 +29,10 @@ def ranking_gradient(logits: Array, labels: Array, starts: Array) -> Array:
 
 @register("classifier", "ranker")
 class Ranker(PairClassifier):
-    """One hidden layer of `width` units, trained with AdamW."""
+    """One hidden layer of `width` units, trained with AdamW.
+
+    With the arrays of a stored network as its `start`, weights decay towards those and not towards 0.
+    """
 
     def __init__(
         self,
@@ -41,6 +44,7 @@ class Ranker(PairClassifier):
         dropout: float = 0.1,
         weight_decay: float = 0.3,
         random_state: int = 0,
+        start: Mapping[str, Array] | None = None,
     ) -> None:
         self.levels = levels
         self.width = width
@@ -49,6 +53,7 @@ class Ranker(PairClassifier):
         self.dropout = dropout
         self.weight_decay = weight_decay
         self.random_state = random_state
+        self.start = start
 
     def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         random = np.random.default_rng(self.random_state)
@@ -61,10 +66,14 @@ class Ranker(PairClassifier):
             np.zeros(self.width, dtype=np.float32),
             random.normal(0, 0.2, self.width).astype(np.float32),
         ]
+        anchors = [np.zeros_like(p) for p in parameters]
+        if self.start:
+            anchors = [self.start["hidden"] / scale[:, None], self.start["bias"], self.start["output"]]
+            parameters = [anchor.copy() for anchor in anchors]
         means, squares = ([np.zeros_like(p) for p in parameters] for _ in range(2))
         groups = np.arange(len(values)) if self.groups_ is None else self.groups_
         # Drawing fresh noise for every batch would take longer than the products.
-        noise = random.random((8192, len(scale) + self.width), dtype=np.float32) >= self.dropout
+        noise = random.random((8192, len(scale) + len(anchors[-1])), dtype=np.float32) >= self.dropout
         masks = noise.astype(np.float32) / (1 - self.dropout)
         masks[:, : len(scale)] *= scale
         for step, (progress, rows, starts) in enumerate(self._batches(groups, random), 1):
@@ -84,10 +93,14 @@ class Ranker(PairClassifier):
             back = gate * output * error[:, None]
             rate = self.learning_rate * min(step / 30, 1.0, 1.5 * (1 - progress))
             gradients = (inputs.T @ back, back.sum(axis=0), error @ layer)
-            for parameter, gradient, mean, square in zip(parameters, gradients, means, squares, strict=True):
+            for parameter, anchor, gradient, mean, square in zip(
+                parameters, anchors, gradients, means, squares, strict=True
+            ):
                 mean += 0.1 * (gradient - mean)
                 square += 0.01 * (gradient * gradient - square)
-                parameter -= rate * (mean / (np.sqrt(square) + 1e-5) + self.weight_decay * parameter)
+                parameter -= rate * (
+                    mean / (np.sqrt(square) + 1e-5) + self.weight_decay * (parameter - anchor)
+                )
         hidden, bias, output = parameters
         arrays = {"hidden": hidden * scale[:, None], "bias": bias, "output": output}
         return StoredClassifier("network", {"levels": self.levels_, **arrays})
@@ -98,7 +111,7 @@ class Ranker(PairClassifier):
         ends = np.append(starts[1:], len(groups))
         size = BATCH_ANAPHORS if self.groups_ is not None else 8 * BATCH_ANAPHORS
         count = -(-len(starts) // size)
-        epochs = max(self.epochs, -(-MIN_STEPS // count))
+        epochs = self.epochs if self.start else max(self.epochs, -(-MIN_STEPS // count))
         for epoch in range(epochs):
             for number, batch in enumerate(np.array_split(random.permutation(len(starts)), count)):
                 owner, rows = ranges(starts[batch], ends[batch])

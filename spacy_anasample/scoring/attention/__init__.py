@@ -1,1 +1,1 @@
-"""A frozen transformer encoder as one more source of features. Needs the `transformer` extra."""
+"""The frozen encoder behind stored models with the feature set `encoder`. Needs the `transformer` extra."""

@@ -1,5 +1,6 @@
 """Run a BERT-like encoder, and read off how its attention heads relate pronouns to noun phrases."""
 
+import os
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
@@ -8,16 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...errors import AnasampleError
+from ...errors import AnasampleError, needs_extra
 from ...support.arrays import Array
 
-try:
+with needs_extra("transformer", "This model"):
     import torch
     import transformers
-except ImportError as error:
-    raise AnasampleError(
-        "This model needs PyTorch and Transformers: pip install 'spacy-anasample[transformer]'."
-    ) from error
+
+if hasattr(os, "register_at_fork"):  # a forked child would wait for ever for its parent's threads
+    os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
 
 BATCH_WINDOWS = 8
 _QUERIES, _KEYS = ("query", "q_lin"), ("key", "k_lin")

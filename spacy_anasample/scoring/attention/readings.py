@@ -1,18 +1,13 @@
 """The encoder's readings of a table of markables, window by window."""
 
-import hashlib
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate, chain
-from pathlib import Path
 
 import numpy as np
 
 from ...grammar.markables import Markables
 from ...support.arrays import Array, run_starts
-from ...support.files import whole_or_nothing
-from ...support.progress import track
 from .network import Encoder, Window
 from .windows import stretches
 
@@ -58,21 +53,3 @@ def passages(m: Markables, anaphors: Array, encoder: Encoder) -> Iterator[Passag
             ]
             window = Window(subwords[start:stop], [anchors[number] - start for number in served], phrases)
             yield Passage(rows[served.start : served.stop], low, window)
-
-
-def read(found: list[Passage], encoder: Encoder, name: str) -> Iterator[Array]:
-    """With ANASAMPLE_CACHE set to a folder, each window is encoded only once, however often one retrains."""
-    folder = os.environ.get("ANASAMPLE_CACHE")
-    windows = [passage.window for passage in found]
-    if not folder:
-        yield from track(encoder.read(windows), "Encoding", len(windows))
-        return
-    keys = (hashlib.sha256(repr((name, encoder.int8, window)).encode()).hexdigest() for window in windows)
-    paths = [Path(folder) / f"{key[:32]}.npy" for key in keys]
-    missing = {path: window for path, window in zip(paths, windows, strict=True) if not path.exists()}
-    for path, reading in zip(
-        missing, track(encoder.read(list(missing.values())), "Encoding", len(missing)), strict=True
-    ):
-        with whole_or_nothing(path) as draft:
-            np.save(draft, reading)
-    yield from map(np.load, paths)

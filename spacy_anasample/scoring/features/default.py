@@ -6,21 +6,23 @@ import numpy as np
 
 from ...candidates.pairs import Pairs
 from ...errors import unknown_choice
-from ...grammar.clauses import MAX_CLIMB, Function
+from ...grammar.clauses import Function
 from ...grammar.forms import Form
 from ...grammar.lexicon import AGREEMENT_TRAITS, Trait, lexicon
 from ...grammar.markables import Markables
+from ...grammar.parse import MAX_CLIMB
 from ...grammar.pronouns import Kind
 from ...support.arrays import Array, first_true, one_of, run_max
 from ...support.registry import register
 from .constructions import construction_table
 from .echoes import add_echoes
+from .entities import add_entity_signs
 from .mention import Mentions
 from .referring import anaphor_table
 from .table import FeatureTable
 from .vocabulary import Vocabulary
 
-VERSIONS = (1, 2)
+VERSIONS = (1, 2, 3)
 GROUPS = ["form", "agreement", "syntax", "position", "discourse", "meaning", "referring"]
 _WORD_DISTANCES = [-8, -3, 0, 2, 3, 4, 6, 9, 13, 18, 25, 35, 50, 75]
 
@@ -49,6 +51,8 @@ def default_features(
         table.include(construction_table(mentions, rows), which, "anaphor")
         table.include(mentions.topic_table, pairs.candidate, "candidate")
         add_echoes(table, pairs, mentions)
+    if version >= 3:
+        add_entity_signs(table, pairs, mentions)
     table.drop_groups(without)
     return table
 

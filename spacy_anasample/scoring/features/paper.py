@@ -5,11 +5,11 @@ import numpy as np
 from ...candidates.pairs import Pairs
 from ...grammar.clauses import Function
 from ...grammar.forms import Article, Form
-from ...grammar.pronouns import Kind
 from ...support.registry import register
 from .table import FeatureTable
 from .vocabulary import Vocabulary
 
+_KINDS = 7  # up to `definite`
 _DEFINITE = [Article.DEFINITE, Article.POSSESSIVE, Article.DEMONSTRATIVE, Article.GENITIVE]
 # The paper's vectors are symbolic, so word distances fall into classes.
 _WORD_DISTANCES = [*range(2, 11), 12, 14, 16, 20, 25, 30, 40, 50, 70]
@@ -21,7 +21,7 @@ def paper_features(pairs: Pairs, vocabulary: Vocabulary) -> FeatureTable:
     m, anaphor, candidate = pairs.markables, pairs.anaphor, pairs.candidate
     definiteness = np.select([np.isin(m.article, _DEFINITE), m.article != Article.NONE], [1, 2], 0)
     table = FeatureTable()
-    table.category("PronType", m.kind[anaphor], len(Kind) - 1)
+    table.category("PronType", m.kind[anaphor], _KINDS)
     table.category("PronGF", m.function[anaphor], len(Function))
     table.category("NPGF", m.function[candidate], len(Function))
     table.category("NPType", m.form[candidate], len(Form))

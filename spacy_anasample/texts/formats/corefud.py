@@ -1,64 +1,80 @@
-"""CoNLL-U with CorefUD's `Entity` brackets. Dependency labels are the pipeline's, not UD's."""
+"""CoNLL-U with CorefUD's `Entity` brackets. Input in CoNLL-U keeps all but its coreference."""
 
 from collections import defaultdict
 
-from .result import Result, Word
+from ..items import Sentence, Word
+from ..result import Result
+
+_DECLARATION = "# global.Entity = eid-etype-head-other"
+_COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=")
+
+Place = tuple[int, int]  # sentence and row
 
 
-def _brackets(result: Result, number: int) -> dict[tuple[int, int], str]:
-    """By sentence and word. CorefUD has no mentions across sentences."""
-    places = [(s, w, word.extent) for s, words in enumerate(result.sentences) for w, word in enumerate(words)]
-    starts, ends = ({extent[side]: (s, w) for s, w, extent in places} for side in (0, 1))
+def _head(words: list[Word]) -> int:
+    """The place, from 1, of a mention's first word that depends on none of the others."""
+    numbers = {word.cells[0] for word in words}
+    rows = (word.cells for word in words if "-" not in word.cells[0])
+    return next((place for place, (*_, head, _, _, _) in enumerate(rows, 1) if head not in numbers), 1)
+
+
+def _coreference(result: Result, number: int) -> dict[Place, list[str]]:
+    """What to add to the last column. CorefUD has no mentions across sentences."""
+    starts, ends = dict[int, Place](), dict[int, Place]()
+    for s, sentence in enumerate(result.sentences):
+        for w, (cells, extent) in enumerate(sentence.words):
+            if extent and cells[0].isdecimal():
+                starts.setdefault(min(extent), (s, w))
+                ends[max(extent)] = s, w
     mentions = [
-        (starts[start], ends[end], f"d{number + 1}.e{entity}")
-        for entity, chain in enumerate(result.chains, 1)
-        for start, end in chain
-        if start in starts and end in ends and starts[start][0] == ends[end][0]
+        (s, first, -last, entity.id)
+        for entity in result.entities
+        for start, end in entity.mentions
+        if start in starts and end in ends
+        for (s, first), (same, last) in [(starts[start], ends[end])]
+        if s == same
     ]
-    opening, single, closing = (defaultdict[tuple[int, int], str](str) for _ in range(3))
-    for first, last, name in sorted(mentions, key=lambda mention: (mention[0], -mention[1][1])):
-        words = result.sentences[first[0]][first[1] : last[1] + 1]
-        head = next((i for i, word in enumerate(words, 1) if not first[1] < word.head <= last[1] + 1), 1)
+    opening, single, closing = (defaultdict[Place, str](str) for _ in range(3))
+    names, added = {n: f"d{number + 1}.e{n + 1}" for *_, n in mentions}, defaultdict[Place, list[str]](list)
+    unseen = {entity.id: entity.members for entity in result.entities}
+    for s, first, minus_last, entity in sorted(mentions):
+        name, last = names[entity], -minus_last
         if first == last:
-            single[first] += f"({name}--1)"
+            single[s, first] += f"({name}--1)"
         else:
-            opening[first] += f"({name}--{head}"
-            closing[last] = f"{name})" + closing[last]
-    return {
-        place: closing[place] + opening[place] + single[place]
-        if opening[place]
-        else single[place] + closing[place]
-        for place in {*opening, *single, *closing}
-    }
+            opening[s, first] += f"({name}--{_head(result.sentences[s].words[first : last + 1])}"
+            closing[s, last] = f"{name})" + closing[s, last]
+        members = [f"{names[member]}<{name}" for member in unseen.pop(entity, ()) if member in names]
+        if len(members) > 1:
+            added[s, first] = [f"SplitAnte={','.join(members)}"]
+    for at in {*opening, *single, *closing}:
+        brackets = closing[at] + opening[at] + single[at] if opening[at] else single[at] + closing[at]
+        added[at].insert(0, f"Entity={brackets}")
+    return added
 
 
-def _row(number: int, word: Word, brackets: str | None) -> str:
-    misc = [f"Entity={brackets}"] if brackets else []
-    misc += [] if word.space_after else ["SpaceAfter=No"]
-    misc.append("TokenRange={}:{}".format(*word.extent))
-    dep = word.dep if word.head else "root"
-    cells = (
-        number,
-        word.form,
-        word.lemma,
-        word.pos,
-        word.tag,
-        word.morph,
-        word.head,
-        dep,
-        "",
-        "|".join(misc),
-    )
-    return "\t".join(str(cell) or "_" for cell in cells)
+def _comments(result: Result, sentence: Sentence, number: int, place: int) -> list[str]:
+    if result.source.sentences is None:
+        name = " ".join(result.source.name.encode("utf-8", "replace").decode().split())
+        text = "".join(
+            form + " " * ("SpaceAfter=No" not in misc) for (_, form, *_, misc), _ in sentence.words
+        )
+        comments = [f"# sent_id = d{number + 1}.s{place + 1}", f"# text = {text.rstrip()}"]
+        return comments if place else [f"# newdoc id = {name}", _DECLARATION, *comments]
+    comments = [line for line in sentence.comments if not line.startswith("# global.Entity")]
+    if not place:
+        after_newdoc = next((n for n, line in enumerate(comments, 1) if line.startswith("# newdoc")), 0)
+        comments.insert(after_newdoc, _DECLARATION)
+    return comments
 
 
 def document(result: Result, number: int) -> str:
     """One text as a CoNLL-U document."""
-    brackets = _brackets(result, number)
-    name = " ".join(str(result.name).encode("utf-8", "replace").decode().split())
-    lines = [f"# newdoc id = {name}", "# global.Entity = eid-etype-head-other"] if result.sentences else []
-    for s, words in enumerate(result.sentences):
-        text = "".join(word.form + " " * word.space_after for word in words).rstrip()
-        lines += [f"# sent_id = d{number + 1}.s{s + 1}", f"# text = {text}"]
-        lines += [*(_row(w + 1, word, brackets.get((s, w))) for w, word in enumerate(words)), ""]
+    added, lines = _coreference(result, number), []
+    for s, sentence in enumerate(result.sentences):
+        lines += _comments(result, sentence, number, s)
+        for w, ((*columns, misc), _) in enumerate(sentence.words):
+            kept = [item for item in misc.split("|") if item != "_" and not item.startswith(_COREFERENCE)]
+            lines.append("\t".join([*columns, "|".join([*added.get((s, w), ()), *kept]) or "_"]))
+        lines.append("")
     return "".join(line + "\n" for line in lines)

@@ -1,28 +1,51 @@
 """A line a text, in the shape that `anasample train` reads."""
 
-import json
 import re
+from collections.abc import Mapping
+from typing import Any
 
-from .result import Result
+from ...rewriting.replacements import applied
+from ...support.json_text import Verbatim, plain_json, to_json
+from ..items import Problem
+from ..result import Result
 
-# Legal in JSON, but they end a line for some readers, or cannot be encoded.
-_TO_ESCAPE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+# A record's field that opens like this is from an earlier run of ours, and is replaced.
+_OUR_SHAPES = {
+    "links": r'\[(\]|\{"pronoun": \[)',
+    "entities": r'\[(\]|\{"id": \d+, "name": .*"mentions": \[)',
+    "unlinked": r"\[(\]|\[\d+, \d+\])",
+}
+
+
+def _record(name: str, fields: Mapping[str, Verbatim], ours: dict[str, Any]) -> str:
+    """A record's own field is never lost: under one of our names, it gets `input_` before it."""
+    is_ours = {key: bool(re.match(shape, fields.get(key, ""))) for key, shape in _OUR_SHAPES.items()}
+    is_ours["rewritten"] = is_ours["unlinked"]
+    record = {"id": plain_json(name)}
+    for key, value in fields.items():
+        if key in ours and is_ours.get(key):
+            continue
+        kept = key
+        while kept in ours or (kept != key and kept in fields):
+            kept = f"input_{kept}"
+        record[kept] = value
+    return to_json(record | {key: plain_json(value) for key, value in ours.items()}) + "\n"
 
 
 def line(result: Result, number: int) -> str:
     """One text as a record."""
-    links = [
-        {
-            "pronoun": link.pronoun,
-            "antecedent": link.antecedent.extent,
-            "head": link.antecedent.head,
-            "entity": link.entity.text,
-            "kind": link.kind,
-            "score": link.score,
-        }
-        for link in result.links
-    ]
-    record = {"id": result.name, **result.fields, "text": result.text, "links": links}
-    return (
-        _TO_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(record, ensure_ascii=False)) + "\n"
-    )
+    source = result.source
+    ours = {
+        "text": source.text,
+        "links": [{k: v for k, v in link._asdict().items() if k != "candidates"} for link in result.links],
+        "entities": [entity.to_dict() for entity in result.entities],
+        "unlinked": result.unlinked,
+    }
+    if result.replacements is not None:
+        ours["rewritten"] = applied(source.text, result.replacements)
+    return _record(source.name, source.fields, ours)
+
+
+def error_line(problem: Problem) -> str:
+    """A record in the place of one that failed."""
+    return _record(problem.name, problem.fields, {"error": problem.message})

@@ -1,39 +1,49 @@
-"""The text with each pronoun's entity in brackets."""
-
-import re
+"""The text with each pronoun's entity in brackets, or in the pronoun's place."""
 
 import typer
 
-from ...doc.attributes import BRACKETED_KINDS, bracketed
-from .result import PlainLink, Result
+from ...doc.links import BRACKETED_KINDS, bracketed
+from ...rewriting.replacements import applied
+from ...support.terminal import harmless
+from ..readers.markdown import rewritten_markdown
+from ..result import PlainLink, Result
 
 COLOURS = ("cyan", "green", "magenta", "yellow", "bright_blue", "bright_red")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-def harmless(text: str) -> str:
-    """A terminal would obey control characters."""
-    return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def _note(link: PlainLink | None) -> str:
-    return bracketed(link.entity.text) if link and link.kind in BRACKETED_KINDS else ""
+    return bracketed(link.entity) if link and link.kind in BRACKETED_KINDS else ""
+
+
+def _as_lines(text: str) -> str:
+    return text if text.endswith("\n") else text + "\n"
 
 
 def plain(result: Result, number: int) -> str:
     """For a file or a pipe."""
-    text = "".join(segment + _note(link) for segment, _, link in result.segments())
-    return text if text.endswith("\n") else text + "\n"
+    return _as_lines("".join(segment + _note(link) for segment, _, link in result.segments()))
+
+
+def rewritten(result: Result, number: int) -> str:
+    """Markdown stays Markdown."""
+    source, replacements = result.source, result.replacements or []
+    return _as_lines(
+        rewritten_markdown(replacements, source.markup)
+        if source.markup
+        else applied(source.text, replacements)
+    )
 
 
 def coloured(result: Result, number: int) -> str:
-    """For a terminal, with a colour for each chain."""
-    pieces = [typer.style(f"\n{harmless(str(result.name))}\n", underline=True)] if number else []
-    for segment, chain, link in result.segments():
-        if chain is None:
+    """For a terminal, with a colour for each entity."""
+    pieces = [typer.style(f"\n{harmless(result.source.name)}\n", underline=True)] if number else []
+    for segment, entity, link in result.segments():
+        if entity is None:
             pieces.append(harmless(segment))
         else:
-            pieces.append(typer.style(harmless(segment), fg=COLOURS[chain % len(COLOURS)], bold=bool(link)))
+            pieces.append(
+                typer.style(harmless(segment), fg=COLOURS[entity.id % len(COLOURS)], bold=bool(link))
+            )
         if note := _note(link):
             pieces.append(typer.style(harmless(note), dim=True))
-    return "".join(pieces).removesuffix("\n") + "\n"
+    return _as_lines("".join(pieces))

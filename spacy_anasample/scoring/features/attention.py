@@ -1,4 +1,7 @@
-"""The default features, and how much each attention head of a frozen encoder looks at the candidate."""
+"""The default features, and how much each attention head of a frozen encoder looks at the candidate.
+
+Stored models use these. No new one can be trained on them.
+"""
 
 import os
 
@@ -31,14 +34,14 @@ def encoder_features(
 ) -> FeatureTable:
     """The encoder reads for personal and possessive pronouns. Grammar settles the other kinds."""
     from ..attention.network import load_encoder
-    from ..attention.readings import passages, read
+    from ..attention.readings import passages
 
     m, name = pairs.markables, os.environ.get("ANASAMPLE_ENCODER") or encoder
     model, readings = load_encoder(name, int8), m.shared(_kept_between_passes)
     if (name, int8) not in readings:
         docs = m.doc[pairs.anaphor[m.is_personal_or_possessive[pairs.anaphor]]]
         found = list(passages(m, np.flatnonzero(m.is_personal_or_possessive & np.isin(m.doc, docs)), model))
-        weights = read(found, model, name)
+        weights = model.read([passage.window for passage in found])
         readings[name, int8] = [(p.anaphors, p.first, w) for p, w in zip(found, weights, strict=True)]
 
     attention = np.zeros((len(pairs), model.layers * model.heads), dtype=np.float32)

@@ -1,0 +1,108 @@
+"""From a decoder's decisions to the links and entities of a Resolution."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..candidates.filters import Reason
+from ..candidates.ranking import Option
+from ..grammar.agreement import ANY, narrow
+from ..grammar.clauses import Function
+from ..grammar.markables import Markables
+from ..grammar.pronouns import Kind
+from .resolution import Cluster, Resolution, Resolved
+
+MAX_CANDIDATES = 8
+
+
+@dataclass
+class Decisions:
+    """What a decoder has settled, by rows of markables."""
+
+    sets: list[list[int]] = field(default_factory=list)  # of coreferent markables
+    chosen: dict[int, list[Option]] = field(default_factory=dict)  # for each linked anaphor, the taken first
+    options: dict[int, list[Option]] = field(default_factory=dict)
+    vetoes: dict[tuple[int, int], Reason] = field(default_factory=dict)
+    groups: dict[int, list[int]] = field(default_factory=dict)  # a group's first mention, and its members
+    polite: set[int] = field(default_factory=set)  # each `Sie` that opens a sentence and addresses someone
+
+
+def assemble(m: Markables, decided: Decisions) -> Resolution:
+    """Each set is an entity, and so is each name, group and member of a group that stands in none."""
+    sets = [sorted(rows) for rows in decided.sets]
+    alone = {*m.bearers, *decided.groups, *(row for members in decided.groups.values() for row in members)}
+    sets += [[row] for row in alone.difference(*sets)]
+    links: list[Resolved] = []
+    entities = []
+    for chain in sorted(sets):
+        nouns = [row for row in chain if m.is_noun_phrase[row]]
+        name = _fullest_mention(m, nouns or chain)
+        members = next((decided.groups[row] for row in chain if row in decided.groups), [])
+        entities.append(Cluster(chain, -1 if members else name, _agreement(m, chain, name), members))
+        if nouns or not members:  # no span is right for a group that was named apart
+            links += _links_of_chain(m, chain, nouns, name, decided)
+    return Resolution(m, sorted(links), entities, decided.options, decided.vetoes)
+
+
+def _agreement(m: Markables, chain: list[int], name: int) -> int:
+    """A first name or a noun decides. Of a surname or a firm, the pronouns know more than the tagger."""
+    pronouns = [int(m.likely[row]) for row in chain if m.is_pronoun[row]]
+    if name in m.bearers:
+        return narrow(ANY, m.bearers[name].gender or ANY, *dict.fromkeys(pronouns), int(m.likely[name]))
+    return narrow(ANY, int(m.likely[name]), *dict.fromkeys(pronouns))
+
+
+def _links_of_chain(
+    m: Markables, chain: list[int], nouns: list[int], name: int, decided: Decisions
+) -> Iterator[Resolved]:
+    linked = [(place, row) for place, row in enumerate(chain) if row in decided.chosen]
+    if not linked:
+        return
+    nouns = [row for row in nouns if m.roles[row].function != Function.APPOSITION] or nouns
+    to_noun, to_name = _ways_back(m, chain, name, decided.chosen)
+    for place, anaphor in linked:
+        (target, score), *others = decided.chosen[anaphor]
+        antecedent = _nearest_noun_phrase(m, anaphor, target, nouns)
+        closest = chain[place - 1] if place and target < anaphor else chain[min(place + 1, len(chain) - 1)]
+        runners_up = [option for option in others[: MAX_CANDIDATES - 1] if option.row != antecedent]
+        kind = Kind.SPEAKER if anaphor in decided.polite else Kind(m.kind[anaphor])
+        candidates = [Option(antecedent, score), *runners_up]
+        ways = round(to_noun[anaphor], 4), round(to_name[anaphor], 4)
+        yield Resolved(anaphor, antecedent, name, closest, score, candidates, kind, *ways)
+
+
+def _ways_back(
+    m: Markables, chain: list[int], name: int, chosen: dict[int, list[Option]]
+) -> tuple[dict[int, float], dict[int, float]]:
+    """If `er` takes `Paul` with 0.9, and `ihn` takes `er` with 0.8, the way from `ihn` to `Paul` has 0.72."""
+    to_noun: dict[int, float] = {}
+    to_name: dict[int, float] = {}
+    reaches_name = 1.0  # the link that joins the mentions before the name to it
+    if name in chosen and chosen[name][0].row < name:
+        reaches_name = chosen[name][0].score
+    for row in chain:
+        target, score = chosen[row][0] if row in chosen else (row, 1.0)
+        to_noun[row] = score * (1.0 if m.is_noun_phrase[target] else to_noun.get(target, 1.0))
+        onward = to_name.get(target, 1.0 if m.identity[target] == m.identity[name] else reaches_name)
+        to_name[row] = 1.0 if m.identity[row] == m.identity[name] else score * onward
+    return to_noun, to_name
+
+
+def _nearest_noun_phrase(m: Markables, anaphor: int, target: int, nouns: list[int]) -> int:
+    is_fixed_by_grammar = target > anaphor or m.phrases[anaphor].kind in (Kind.REFLEXIVE, Kind.RELATIVE)
+    if m.is_noun_phrase[target] and is_fixed_by_grammar:
+        return target
+    place = bisect_left(nouns, anaphor)
+    for noun in nouns[max(place - 3, 0) : place][::-1] + nouns[place : place + 3]:
+        if not m.phrases[noun].start <= m.phrases[anaphor].head < m.phrases[noun].end:
+            return noun
+    return target
+
+
+def _fullest_mention(m: Markables, mentions: list[int]) -> int:
+    def fullness(row: int) -> tuple[int, bool]:
+        if row not in m.bearers:
+            return 0, False
+        return m.name_lengths[row], m.roles[row].function != Function.GENITIVE
+
+    return max(mentions, key=fullness)

@@ -1,0 +1,142 @@
+"""Entities and chains, as views of the records on a Doc."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+from spacy.tokens import Doc, Span, Token
+
+from ..grammar.agreement import FEMININE, MASCULINE, NEUTER, PLURAL
+from .cleaning import one_line
+from .migration import mentions_of_version_1
+from .store import MENTIONS, RESOLVED, MentionRecord, data_of, key, read_all, span_at, word_at
+
+NOUN_KINDS = ("name", "definite", "indefinite")
+_GENDERS = {MASCULINE: "masculine", FEMININE: "feminine", NEUTER: "neuter"}
+
+Extent = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Entity:
+    """Someone or something that a text mentions. `docs/api.md` explains the fields."""
+
+    id: int
+    name: Span | None
+    mentions: tuple[Span, ...]
+    gender: str | None
+    number: str | None
+    members: tuple[int, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form, with offsets in characters."""
+        return {
+            "id": self.id,
+            "name": None if self.name is None else one_line(self.name.text),
+            "mentions": [[span.start_char, span.end_char] for span in self.mentions],
+            "gender": self.gender,
+            "number": self.number,
+            "members": list(self.members),
+        }
+
+
+@dataclass
+class Outline:
+    """An entity in token numbers, which hold no reference to their Doc."""
+
+    values: int
+    kinds: dict[Extent, str] = field(default_factory=dict)  # of each mention, in text order
+    name: Extent | None = None
+    members: list[int] = field(default_factory=list)
+
+    @cached_property
+    def nouns(self) -> list[Extent]:
+        """The mentions that are noun phrases."""
+        return [extent for extent, kind in self.kinds.items() if kind in NOUN_KINDS]
+
+
+class Index(NamedTuple):
+    """The entities of a Doc, and the way from mentions and tokens to them."""
+
+    outlines: list[Outline]
+    by_mention: dict[Extent, int]
+    by_token: dict[int, int]
+
+
+# Without this, asking each token of a book for its entity would read all records each time.
+_INDEXES: WeakKeyDictionary[Doc, tuple[tuple[Any, ...], Index]] = WeakKeyDictionary()
+
+
+def _read_index(doc: Doc) -> Index:
+    stored = (
+        (origin, MentionRecord(*fields))
+        for origin, all_here in read_all(doc, MENTIONS)
+        for fields in all_here
+    )
+    found = []
+    for origin, mention in chain(stored, mentions_of_version_1(doc)):
+        if span := (span_at if mention.kind in NOUN_KINDS else word_at)(doc, origin, mention.place):
+            identities = [
+                (origin + distance, *rest) for distance, *rest in (mention.entity, *mention.members)
+            ]
+            found.append(((span.start, span.end), identities, mention))
+    outlines, members, taken = dict[Any, Outline](), dict[Any, list[Any]](), set[Extent]()
+    for extent, (identity, *others), mention in sorted(found, key=lambda item: item[0]):
+        if extent not in taken:  # a merge may have made two mentions one
+            taken.add(extent)
+            outline, members[identity] = outlines.setdefault(identity, Outline(mention.values)), others
+            outline.kinds[extent] = mention.kind
+            outline.name = extent if mention.is_name else outline.name
+    # A pronoun alone is what is left of an entity that was cut off.
+    listed = {member for others in members.values() for member in others}
+    kept = [i for i, o in outlines.items() if len(o.kinds) > 1 or o.nouns or members[i] or i in listed]
+    numbers = {identity: number for number, identity in enumerate(kept)}
+    for identity in kept:
+        outline = outlines[identity]
+        outline.members = sorted({numbers[member] for member in members[identity] if member in numbers})
+        outline.name = None if members[identity] else outline.name or next(iter(outline.nouns), None)
+    by_mention = {extent: numbers[identity] for identity in kept for extent in outlines[identity].kinds}
+    outermost_first = sorted(by_mention, key=lambda extent: -len(range(*extent)))
+    by_token = {token: by_mention[extent] for extent in outermost_first for token in range(*extent)}
+    return Index([outlines[identity] for identity in kept], by_mention, by_token)
+
+
+def index_of(doc: Doc) -> Index:
+    """The Doc's index, read again after a merge of tokens or another run of the resolver."""
+    data = data_of(doc)
+    stamp = (len(doc), len(data), run := data.get(key(RESOLVED, 0)), id(run))
+    known, index = _INDEXES.get(doc, (None, None))
+    if index is None or known != stamp:
+        _INDEXES[doc] = stamp, (index := _read_index(doc))
+    return index
+
+
+def _entity(doc: Doc, number: int, outline: Outline) -> Entity:
+    values = outline.values
+    return Entity(
+        number,
+        doc[slice(*outline.name)] if outline.name else None,
+        tuple(doc[start:end] for start, end in outline.kinds),
+        _GENDERS.get(values),
+        "plural" if values == PLURAL else None if values & PLURAL else "singular",
+        tuple(outline.members),
+    )
+
+
+def get_entities(doc: Doc) -> list[Entity]:
+    """`doc._.anaphora_entities`."""
+    return [_entity(doc, number, outline) for number, outline in enumerate(index_of(doc).outlines)]
+
+
+def get_entity(token: Token) -> Entity | None:
+    """`token._.anaphora_entity`."""
+    index = index_of(token.doc)
+    number = index.by_token.get(token.i)
+    return None if number is None else _entity(token.doc, number, index.outlines[number])
+
+
+def get_chains(doc: Doc) -> list[list[Span]]:
+    """`doc._.anaphora_chains`."""
+    return [list(entity.mentions) for entity in get_entities(doc) if len(entity.mentions) > 1]

@@ -1,0 +1,49 @@
+"""Tell a line break that only wraps from one that ends a headline, a greeting or an item of a list."""
+
+import re
+from itertools import pairwise
+from statistics import median
+
+from ..grammar.words import WORDS
+
+# Set in a proportional font, full lines differ in length by about this much.
+FULL_SHARE = 0.8
+_ITEM = re.compile(r"([-–*•·▪●◦]|\d{1,2}[.)]|[a-z]\))\s")
+_LABEL = re.compile(r"([A-ZÄÖÜ][\w.-]* ?){1,3}: ")
+_SENTENCE_END = re.compile(r"[.!?…:][\"“”«»’')\]]*$")
+_ADJECTIVE_ENDINGS = ("e", "en", "er", "es", "em")
+
+
+def _runs_on(line: str, following: str) -> bool:
+    """Whether the words on either side of a break show that the sentence goes on."""
+    starts_small = following[0].islower() and not _ITEM.match(following)
+    return starts_small or line.rpartition(" ")[2].lower() in WORDS["never_last"]
+
+
+def boundaries(lines: list[str]) -> list[bool]:
+    """For each break between two stripped lines, whether it parts paragraphs. Empty lines always do.
+
+    `Hallo Anna` / `Peter kommt` is parted: the next word would have fitted, or nothing shows wrapping.
+    """
+    neighbours = [(line, following) for line, following in pairwise(lines) if line and following]
+    wrapped = [len(line) for line, following in neighbours if _runs_on(line, following) and line[-1] != ","]
+    width = median(wrapped) if wrapped else None
+
+    def is_boundary(line: str, following: str) -> bool:
+        next_word = following.partition(" ")[0]
+        is_full = width is not None and len(line) + 1 + len(next_word) > FULL_SHARE * width
+        if _ITEM.match(following) and not _runs_on(line, following):
+            return not is_full or bool(_ITEM.match(line))
+        if _LABEL.match(following) and (_LABEL.match(line) or not is_full) and not _runs_on(line, following):
+            return True
+        if _runs_on(line, following) or _SENTENCE_END.search(line[-8:]) or is_full:
+            return False
+        if line[-1] in ",;":  # Liebe Anna,
+            return line.count(" ") < 5
+        last_word = line.rpartition(" ")[2]
+        is_cut_short = len(line) >= len(following) or last_word.endswith(_ADJECTIVE_ENDINGS)
+        return not (
+            width is None and last_word.islower() and is_cut_short and len(line) >= len(following) / 2
+        )
+
+    return [not (line and following) or is_boundary(line, following) for line, following in pairwise(lines)]

@@ -1,0 +1,17 @@
+"""Mend the mistakes that the tagger and the parser typically make."""
+
+from collections.abc import Sequence
+
+from spacy.tokens import Doc
+
+from ..parse import Parse
+from . import arguments, boundaries, tags
+
+
+def repaired_parse(docs: Sequence[Doc]) -> Parse:
+    """The mended annotation of Docs. The Docs stay as they are."""
+    parse = Parse(docs)
+    boundaries.mend(parse)
+    tags.mend(parse)
+    arguments.mend(parse)
+    return parse

@@ -1,0 +1,104 @@
+"""Mend the tags of words that look like other words: `das Ich`, `Kurz sagte`, `Die fragen`, `sein*ihr`."""
+
+import re
+
+from ...support.arrays import run_starts
+from ..lexicon import is_human, lexicon
+from ..parse import Parse, tokens_where
+from ..words import WORDS
+
+_MISTAKEN_FOR = frozenset({"ADJD", "ADV", "PPER", "VMFIN", "VVFIN", "VVIMP", "VVINF", "VVIZU", "VVPP"})
+_IN_NOUN_PHRASES = ("NN", "NE", "ADJA", "ADJD", "CARD", "PIAT", "PIS", "TRUNC", "FM", "XY", "$(")
+_FIRST_NAMES = WORDS["male_names"] | WORDS["female_names"]
+_BOTH = "[*:_/]"
+# Forms for any gender, with the tag and the plain form of each.
+_INCLUSIVE = [
+    (re.compile(rf"(sein|ihr)(e[mnrs]?)?{_BOTH}(sein|ihr)(e[mnrs]?)?"), "PPOSAT", "sein"),
+    (re.compile(rf"(er|ihn){_BOTH}sie|sie{_BOTH}(er|ihn)"), "PPER", "er"),
+    (re.compile(rf"ihm{_BOTH}ihr|ihr{_BOTH}ihm"), "PPER", "ihm"),
+    (re.compile(rf"(k?ein|jed)(e[mn]?)?{_BOTH}(e|r|n|eine)"), "ART", "ein"),
+    (re.compile(rf"de[rmn]{_BOTH}(die|der)|die{_BOTH}de[rn]"), "ART", "der"),
+    (re.compile(rf"\w\w+{_BOTH}-?in"), "NN", ""),
+]
+
+
+def _article(parse: Parse, token: int) -> int:
+    first = parse.child(token, "nk")
+    return first if parse.tag_at(first) == "ART" else -1
+
+
+def _noun_tag(parse: Parse, token: int) -> str:
+    """The tag that a capitalised word should have, or "" where its own may be right."""
+    tag, dep, dependants = parse.tags[token], parse.deps[token], parse.children.get(token, ())
+    if dep == "ROOT" or (tag == "PPER" and parse.lower[token] not in ("ich", "du", "wir")):
+        return ""
+    if _article(parse, token) >= 0:
+        return "NN"
+    if tag == "PPER" or (tag[0] == "V" and any(parse.deps[child] != "pnc" for child in dependants)):
+        return ""
+    if parse.entities[token] == "PER":
+        return "NE"
+    return "NN" if tag != "ADV" and dep in (("sb",) if tag[0] == "V" else ("sb", "oa", "da")) else ""
+
+
+def _retag_nouns(parse: Parse) -> None:
+    words, deps = parse.words, parse.deps
+    for token in [t for t, tag in enumerate(parse.tags) if tag in _MISTAKEN_FOR and words[t][0].isupper()]:
+        if tag := _noun_tag(parse, token):
+            parse.tags[token] = tag
+            if (article := _article(parse, token)) >= 0:
+                parse.morphs[token] = parse.morphs[article]
+            # Taken for an adverb, it left its verb without a subject.
+            if deps[token] == "mo" and parse.tags[parse.heads[token]].endswith("FIN"):
+                deps[token] = "sb" if parse.child(parse.heads[token], "sb", "ep") < 0 else "mo"
+
+
+def _retag_lone_articles(parse: Parse) -> None:
+    """An article that is a subject or object and has no noun is a demonstrative."""
+    for token in tokens_where(parse.deps, {"sb", "oa", "da"}):
+        is_article = parse.tags[token] == "ART" and parse.lower[token] in ("der", "die", "den", "dem")
+        if is_article and parse.tag_at(parse.after(token)) not in _IN_NOUN_PHRASES:
+            parse.tags[token] = "PDS"
+
+
+def _retag_inclusive_forms(parse: Parse) -> None:
+    marked = {word for word in set(parse.lower) if not word.isalpha() and re.search(rf"\w{_BOTH}", word)}
+    for token in tokens_where(parse.lower, marked) if marked else ():
+        for pattern, tag, plain in _INCLUSIVE:
+            if pattern.fullmatch(parse.lower[token]):
+                parse.tags[token], parse.lower[token], parse.entities[token] = (
+                    tag,
+                    plain or parse.lower[token],
+                    "",
+                )
+                parse.any_gender.add(token)
+                if tag != "NN" and parse.deps[token] == "pnc":
+                    parse.deps[token] = "nk"
+
+
+def _retag_imperatives(parse: Parse) -> None:
+    """A strange noun that opens a verbless sentence and runs into a name is a verb: `Vergesst Zuse nicht!`"""
+    firsts = run_starts(parse.sentences).tolist()
+    for first, end in zip(firsts, [*firsts[1:], parse.size], strict=False):
+        if parse.heads[first] != first or parse.tags[first] != "NN" or parse.entities[first]:
+            continue
+        name = parse.child(first, "nk")
+        is_strange = not lexicon().has(parse.words[first]) and not is_human(parse.words[first])
+        if name > first and parse.tags[name] == "NE" and is_strange and "!" in parse.words[first:end]:
+            parse.tags[first], parse.deps[name] = "VVIMP", "oa"
+
+
+def _retag_first_names(parse: Parse) -> None:
+    for token in tokens_where(parse.lower, _FIRST_NAMES):
+        is_bare = parse.tags[token] == "NN" and parse.child(token, "nk") < 0
+        if is_bare and (parse.entities[token] or not lexicon().has(parse.words[token])):
+            parse.tags[token] = "NE"
+
+
+def mend(parse: Parse) -> None:
+    """Apply all of these repairs."""
+    _retag_inclusive_forms(parse)
+    _retag_nouns(parse)
+    _retag_first_names(parse)
+    _retag_lone_articles(parse)
+    _retag_imperatives(parse)

@@ -1,0 +1,73 @@
+"""Markables that cannot be one entity: two arguments of a verb, and a phrase and its own parts."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from ..support.arrays import Array, one_of
+from .clauses import Function
+from .forms import Form
+from .markables import Markables
+from .words import WORDS
+
+# No real clause has more arguments and conjuncts; the bound keeps long lists linear.
+MAX_RIVALS = 12
+
+
+def verb_arguments(m: Markables) -> Array:
+    """For each third-person subject and object, the clause that it is an argument of. Else -1."""
+    is_argument = one_of(m.function, Function.SUBJECT, Function.ACCUSATIVE, Function.DATIVE)
+    is_argument &= ~one_of(m.form, Form.REFLEXIVE, Form.POSSESSIVE, Form.OTHER_PERSON) & ~m.is_es
+    clauses = np.where(is_argument, m.clause, -1)
+    for row in np.flatnonzero(is_argument).tolist():
+        role, clause = m.roles[row], m.clauses.around(m.phrases[row].head)
+        # The parser often takes a copula's predicate for an object.
+        is_equation = role.function == Function.ACCUSATIVE and m.parse.lemmas[clause.verb] in WORDS["copulas"]
+        if is_equation or m.parse.tags[role.governor][:1] != "V":
+            clauses[row] = -1
+    return clauses
+
+
+def are_co_arguments(m: Markables, one: Array, other: Array) -> Array:
+    """For two arrays of rows, which are different arguments of one verb, or conjuncts in them."""
+    clauses = m.shared(verb_arguments)
+    is_together = (clauses[one] >= 0) & (clauses[one] == clauses[other])
+    one, other = one[is_together], other[is_together]
+    # Two objects under one auxiliary may belong to two verbs: `hat ihr gedankt und sie gelobt`.
+    governors = [[m.roles[row].governor for row in rows.tolist()] for rows in (one, other)]
+    has_subject = (m.function[one] == Function.SUBJECT) | (m.function[other] == Function.SUBJECT)
+    is_together[is_together] = (m.function[one] != m.function[other]) & (has_subject | np.equal(*governors))
+    return np.asarray(is_together)
+
+
+def are_nested(m: Markables, one: Array, other: Array) -> Array:
+    """For two arrays of rows, in which pairs one holds the other's head."""
+
+    def holds(outer: Array, inner: Array) -> Array:
+        flags: Array = (m.start[outer] <= m.head[inner]) & (m.head[inner] < m.end[outer])
+        return flags
+
+    return holds(one, other) | holds(other, one)
+
+
+def rivals(m: Markables) -> dict[int, list[int]]:
+    """For each markable that has any, those that it cannot corefer with. The relation goes both ways."""
+    clauses, rows = m.shared(verb_arguments), np.arange(len(m))
+    arguments = rows[clauses >= 0][clauses[clauses >= 0].argsort(kind="stable")]
+    conjunct_of = np.full(len(m), -1)
+    for row in np.flatnonzero(m.is_coordination).tolist():
+        conjunct_of[[m.simple_at.get(head, row) for head in m.phrases[row].conjuncts]] = row
+    found: defaultdict[int, list[int]] = defaultdict(list)
+    for step in range(1, min(MAX_RIVALS, len(m))):
+        early, late = rows[:-step], rows[step:]
+        is_apart = are_nested(m, early, late) | (conjunct_of[early] >= 0) & (
+            conjunct_of[early] == conjunct_of[late]
+        )
+        is_joint = are_co_arguments(m, arguments[:-step], arguments[step:])
+        ones = np.concatenate([early[is_apart], arguments[:-step][is_joint]]).tolist()
+        for one, other in zip(
+            ones, [*late[is_apart].tolist(), *arguments[step:][is_joint].tolist()], strict=True
+        ):
+            found[one].append(other)
+            found[other].append(one)
+    return dict(found)

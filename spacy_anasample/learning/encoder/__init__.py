@@ -1,0 +1,1 @@
+"""Fine-tuning of the encoder scorer in PyTorch. Needs the `transformer` extra."""

@@ -1,0 +1,1 @@
+"""Replace pronouns by what they stand for, in grammatical German."""

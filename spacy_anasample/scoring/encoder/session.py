@@ -1,0 +1,91 @@
+"""The graph in ONNX Runtime, built on first use and kept in the user's cache."""
+
+import hashlib
+import json
+import multiprocessing
+import os
+import shutil
+import threading
+from pathlib import Path
+from typing import NamedTuple
+
+import joblib
+import onnxruntime
+import platformdirs
+from filelock import FileLock
+
+from ...errors import bad_file
+from ...support.arrays import from_npz
+from ...support.files import whole_or_nothing
+from . import graph
+from .pretrained import VOCABULARY, Pretrained
+from .windows import Subwords
+
+GRAPH = "scorer.onnx"
+GRAPH_VERSION = 1  # of `graph.py`, so that no cache outlives a change there
+MAX_THREADS = 4
+
+
+class Runner(NamedTuple):
+    """All that reads a text."""
+
+    session: onnxruntime.InferenceSession
+    subwords: Subwords
+
+
+def threads() -> int:
+    """One in a worker process, whose siblings have the other cores. `OMP_NUM_THREADS` overrides it."""
+    if (given := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(given):
+        return int(given)
+    return 1 if multiprocessing.parent_process() else min(int(joblib.cpu_count()), MAX_THREADS)
+
+
+def cached_folder(pretrained: Pretrained, tuned: bytes) -> Path:
+    """The folder with the graph and the vocabulary. One process makes it, and others wait."""
+    cache = Path(os.environ.get("ANASAMPLE_CACHE") or platformdirs.user_cache_dir("spacy-anasample"))
+    key = hashlib.sha256(json.dumps([GRAPH_VERSION, pretrained.checksums], sort_keys=True).encode() + tuned)
+    folder = cache / f"encoder-{key.hexdigest()[:16]}"
+    if not folder.is_dir():
+        cache.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if not folder.is_dir():
+                with whole_or_nothing(folder) as draft:
+                    draft.mkdir()
+                    shutil.copyfile(pretrained.file(VOCABULARY), draft / VOCABULARY)
+                    (draft / GRAPH).write_bytes(graph.build(pretrained.load(), from_npz(tuned)))
+    return folder
+
+
+def _open(folder: Path) -> Runner:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = threads(), 4
+    options.enable_mem_pattern = False  # it would keep a plan for each length of window
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.add_session_config_entry("session.x64quantprecision", "1")  # no overflow on CPUs without VNNI
+    try:
+        session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
+        return Runner(session, Subwords(folder / VOCABULARY))
+    except Exception as error:  # ONNX Runtime's errors have no class in common
+        raise bad_file(
+            folder, "this cached encoder is damaged. Delete the folder, and it is made again."
+        ) from error
+
+
+class Runners:
+    """One model's runner in each process. A forked child has lost the threads of its parent's."""
+
+    def __init__(self, pretrained: Pretrained, tuned: bytes) -> None:
+        self._pretrained, self._tuned = pretrained, tuned
+        # A child keeps its parent's runner too: freeing it would wait for those threads.
+        self._by_process: dict[int, Runner] = {}
+        self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[type, tuple[Pretrained, bytes]]:
+        return Runners, (self._pretrained, self._tuned)
+
+    def get(self) -> Runner:
+        """This process's runner."""
+        with self._lock:
+            if os.getpid() not in self._by_process:
+                self._by_process[os.getpid()] = _open(cached_folder(self._pretrained, self._tuned))
+            return self._by_process[os.getpid()]

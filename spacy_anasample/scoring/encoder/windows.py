@@ -1,0 +1,99 @@
+"""Cut Docs into overlapping windows of subwords, and find their mentions in them."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from tokenizers import BertWordPieceTokenizer
+
+from ...grammar.markables import Markables
+from ...grammar.persons import Person
+from ...grammar.pronouns import Kind
+from ...support.arrays import Array
+
+# In subwords: a window without its two marks, and the most that it repeats of the window before.
+SIZE, CONTEXT = 510, 170
+LONGEST_WORD = 8
+
+
+class Window(NamedTuple):
+    """What the encoder reads at once."""
+
+    subwords: Array  # (subwords,), between [CLS] and [SEP]
+    rows: Array  # (mentions,), in the table of markables
+    places: (
+        Array  # (3, mentions): the subword that opens the head, ends the name, and opens the last conjunct
+    )
+    first_new: int  # the mentions before this one are context, and were scored with the window before
+
+
+class Subwords:
+    """BERT's vocabulary. A line break is read as [SEP]."""
+
+    def __init__(self, vocabulary: Path) -> None:
+        self._tokenizer = BertWordPieceTokenizer(str(vocabulary), lowercase=False, strip_accents=False)
+        self.opening, self.closing, self.unknown = map(
+            self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]")
+        )
+
+    def of_words(self, words: Sequence[str]) -> list[list[int]]:
+        """The subwords of each word."""
+        distinct = list(set(words))
+        encoded = self._tokenizer.encode(distinct, is_pretokenized=True, add_special_tokens=False)
+        found: dict[str, list[int]] = {word: [] for word in distinct}
+        for subword, number in zip(encoded.ids, encoded.word_ids, strict=True):
+            found[distinct[number]].append(subword)
+        for word, subwords in found.items():
+            if word.isspace():
+                found[word] = [self.closing] * ("\n" in word)
+            else:
+                found[word] = subwords[:LONGEST_WORD] or [self.unknown]
+        return [found[word] for word in words]
+
+
+def stretches(breaks: list[int], total: int) -> Iterator[tuple[int, int, int]]:
+    """Windows as (start, start of the new part, end), cut at the sorted `breaks` where there are any.
+
+    With breaks at 0, 300, 400 and 600, 700 subwords give (0, 0, 400) and (300, 400, 700).
+    """
+    new = 0
+    while new < total:
+        earliest = max(min(new - CONTEXT, total - SIZE), 0)  # the last window has room for more context
+        following = bisect_left(breaks, earliest)
+        start = breaks[following] if following < len(breaks) and breaks[following] < new else earliest
+        last_break = breaks[bisect_right(breaks, start + SIZE) - 1]
+        is_fair_cut = last_break > new + CONTEXT // 2 and start + SIZE < total
+        end = last_break if is_fair_cut else min(start + SIZE, total)
+        yield start, new, end
+        new = end
+
+
+def is_read(m: Markables) -> Array:
+    """The markables that the encoder scores. Grammar binds reflexives and joins `wir`."""
+    flags: Array = (m.kind != Kind.REFLEXIVE) & (m.person != Person.SPEAKERS)
+    return flags
+
+
+def windows(m: Markables, vocabulary: Subwords) -> Iterator[Window]:
+    """The windows of all Docs that hold a mention in their new part."""
+    parse, readable = m.parse, np.flatnonzero(is_read(m))
+    bounds = np.searchsorted(m.doc[readable], np.arange(len(parse.docs) + 1)).tolist()
+    for doc, offset in enumerate(parse.offsets[:-1]):
+        rows, end = readable[bounds[doc] : bounds[doc + 1]], parse.offsets[doc + 1]
+        if not len(rows):
+            continue
+        split = vocabulary.of_words(parse.words[offset:end])
+        subwords, starts = list(chain.from_iterable(split)), np.array([0, *accumulate(map(len, split))])
+        phrases = [m.phrases[row] for row in rows.tolist()]
+        tokens = [(p.head, p.core[-1] + 1, (p.conjuncts or [p.head])[-1]) for p in phrases]
+        places = starts[np.array(tokens).T - offset] - [[0], [1], [0]]
+        breaks = starts[np.flatnonzero(np.diff(parse.sentences[offset:end], prepend=-1))].tolist()
+        for start, new, stop in stretches(breaks, len(subwords)):
+            first, first_new, last = np.searchsorted(places[0], [start, new, stop]).tolist()
+            if first_new < last:
+                marked = np.array([vocabulary.opening, *subwords[start:stop], vocabulary.closing])
+                inside = places[:, first:last].clip(start, stop - 1) - start + 1
+                yield Window(marked, rows[first:last], inside, first_new - first)

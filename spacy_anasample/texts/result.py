@@ -1,0 +1,147 @@
+"""A resolved text as plain values and character offsets, free of any Doc."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc, Span
+
+from ..doc.cleaning import one_line
+from ..doc.entities import get_entities, index_of
+from ..doc.links import get_links, unlinked_words
+from ..rewriting.replacements import Replacement, get_replacements
+from .items import Extent, Sentence, Text, Word
+
+# From characters of a Doc to those of the text as the user gave it.
+Move = Callable[[int, int], Extent]
+
+
+class PlainLink(NamedTuple):
+    """The fields of `Link.to_dict()`, and the candidates' words for the page."""
+
+    pronoun: Extent
+    antecedent: Extent
+    head: Extent
+    entity: str
+    entity_id: int
+    kind: str
+    score: float
+    candidates: list[tuple[str, float]]
+
+
+@dataclass
+class PlainEntity:
+    """An entity, with the kind of each of its mentions."""
+
+    id: int
+    name: str | None
+    gender: str | None = None
+    number: str | None = None
+    members: list[int] = field(default_factory=list)
+    mentions: dict[Extent, str] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `Entity.to_dict()`."""
+        values = vars(self) | {"mentions": list(self.mentions)}
+        return {key: values[key] for key in ("id", "name", "mentions", "gender", "number", "members")}
+
+
+@dataclass
+class Result:
+    """One text with what the resolver found. Only some formats need its sentences or replacements."""
+
+    source: Text
+    links: list[PlainLink] = field(default_factory=list)
+    entities: list[PlainEntity] = field(default_factory=list)
+    unlinked: list[Extent] = field(default_factory=list)
+    replacements: list[Replacement] | None = None
+    sentences: list[Sentence] = field(default_factory=list)
+
+    def add(self, doc: Doc, move: Move, rewrite: bool = False) -> None:
+        """Take in the resolved Doc of the text, or of its next part."""
+        ids = self._add_entities(doc, move)
+        for link in get_links(doc):
+            told = link.to_dict()
+            if told["entity_id"] is not None:
+                extents = {key: move(*told[key]) for key in ("pronoun", "antecedent", "head")}
+                candidates = [(one_line(span.text), score) for span, score in link.candidates]
+                self.links.append(
+                    PlainLink(**told | extents | {"entity_id": ids[told["entity_id"]]}, candidates=candidates)
+                )
+        self.unlinked += [move(word.start_char, word.end_char) for word in unlinked_words(doc)]
+        if rewrite:
+            self.replacements = (self.replacements or []) + [
+                Replacement(*move(start, end), text, ids[entity])
+                for start, end, text, entity in get_replacements(doc)
+            ]
+
+    def _add_entities(self, doc: Doc, move: Move) -> list[int]:
+        """The id of each of the Doc's entities. A name from an earlier part keeps its id."""
+        earlier = {entity.name: entity for entity in self.entities if "name" in entity.mentions.values()}
+        found = []
+        for entity, outline in zip(get_entities(doc), index_of(doc).outlines, strict=True):
+            name = entity.to_dict()["name"]
+            plain = earlier.get(name) if "name" in outline.kinds.values() else None
+            if plain is None:
+                self.entities.append(
+                    plain := PlainEntity(len(self.entities), name, entity.gender, entity.number)
+                )
+            extents = (move(span.start_char, span.end_char) for span in entity.mentions)
+            plain.mentions.update(zip(extents, outline.kinds.values(), strict=True))
+            found.append((plain, entity.members))
+        ids = [plain.id for plain, _ in found]
+        for plain, members in found:
+            plain.members += [ids[member] for member in members]
+        return ids
+
+    def add_sentences(self, doc: Doc, move: Move) -> None:
+        """Take in the Doc's parse, as rows of CoNLL-U."""
+        self.sentences += [Sentence([], words) for span in doc.sents if (words := _words(span, move))]
+
+    def segments(self) -> Iterator[tuple[str, PlainEntity | None, PlainLink | None]]:
+        """The text in runs, each with the entity of the innermost mention over it, and its link if any."""
+        text, links = self.source.text, {link.pronoun: link for link in self.links}
+        opening: dict[int, list[tuple[int, int]]] = {}
+        for entity in self.entities:
+            for start, end in entity.mentions:
+                opening.setdefault(start, []).append((end, entity.id))
+        ends = (end for mentions in opening.values() for end, _ in mentions)
+        cuts = {0, len(text), *opening, *ends, *(offset for extent in links for offset in extent)}
+        around: list[tuple[int, int]] = []
+        for start, stop in pairwise(sorted(cuts)):
+            around = [(end, n) for end, n in around if end > start] + sorted(
+                opening.get(start, ()), reverse=True
+            )
+            _, innermost = around[-1] if around else (0, None)
+            link = links.get((start, stop))
+            number = link.entity_id if link else innermost
+            yield text[start:stop], None if number is None else self.entities[number], link
+
+
+def _words(sentence: Span, move: Move) -> list[Word]:
+    tokens, words = [token for token in sentence if not token.is_space], []
+    numbers = {token.i: number for number, token in enumerate(tokens, 1)}
+    for t in tokens:
+        head, extent = numbers.get(t.head.i, 0) if t.head != t else 0, move(t.idx, t.idx + len(t))
+        is_joined = not t.whitespace_ and t.i + 1 < len(t.doc) and not t.nbor().is_space
+        misc = "SpaceAfter=No|" * is_joined + "TokenRange={}:{}".format(*extent)
+        cells = (
+            numbers[t.i],
+            t.text,
+            t.lemma_,
+            t.pos_,
+            t.tag_,
+            t.morph,
+            head,
+            t.dep_ if head else "root",
+            "",
+            misc,
+        )
+        words.append(Word([" ".join(str(cell).split()) or "_" for cell in cells], extent))
+    return words
+
+
+def unmoved(start: int, end: int) -> Extent:
+    """The `Move` for a Doc that is the text as given."""
+    return start, end
