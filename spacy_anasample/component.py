@@ -24,6 +24,7 @@ from .doc.store import Records
 from .errors import AnasampleError
 from .evaluation.examples import score_examples
 from .grammar.parse import batches_of, check_annotation, check_language
+from .learning.adapting import adapt
 from .learning.fitting import train
 from .model.config import load_setup
 from .model.folder import from_files, load_model, names_lost_folder, save_model, to_files
@@ -64,7 +65,7 @@ class AnaphoraResolver(Pipe):
         self.name, self._nlp = name, nlp
         self.request = Request(threshold, pronouns, markables, mentions)
         self.span_prefix = span_prefix
-        self._source = model
+        self._source, self._is_fitted_here = model, False
         self._model: Model | None = None
         if not _may_be_restored(nlp, model):
             self.load()
@@ -163,8 +164,12 @@ class AnaphoraResolver(Pipe):
         nlp: Language | None = None,
         config: str = "default",
         seed: int | None = None,
+        from_model: str | None = None,
     ) -> None:
-        """Train on the examples' gold Docs. With none, as from a bare `nlp.initialize()`, the model stays."""
+        """Train on the examples' gold Docs. With none, as from a bare `nlp.initialize()`, the model stays.
+
+        With `from_model`, training goes on from that model in its own set-up.
+        """
 
         def parse(doc: Doc) -> Doc:
             # `spacy train` disables frozen components while it initialises, so `nlp(doc)` would skip them.
@@ -176,10 +181,30 @@ class AnaphoraResolver(Pipe):
         labelled = [doc for doc in docs if MARKABLES in doc.spans or clusters(doc)]
         if len(docs) > 1 and not labelled:
             raise AnasampleError("The training data has no gold links. Make it with `anasample convert`.")
+        if labelled and nlp and nlp.config["training"].get("max_epochs") == -1:
+            raise AnasampleError(
+                "With max_epochs = -1, spaCy shows the resolver only 100 documents. Set it to 1."
+            )
         if labelled:
             parser = (nlp.vocab if nlp else labelled[0].vocab, parse)
             ready = [usable(doc.copy(), str(number), lambda: parser) for number, doc in enumerate(labelled)]
-            self._use(train(ready, load_setup(config).override(seed=seed)))
+            if from_model:
+                self._use(adapt(load_model(from_model), ready, seed))
+            else:
+                self._use(train(ready, load_setup(config).override(seed=seed)))
+            self._is_fitted_here = True
+
+    def update(
+        self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **kwargs: Any
+    ) -> dict[str, float]:
+        """Learns nothing, and says so where gold links would otherwise be passed over in silence."""
+        if not self._is_fitted_here and any(clusters(example.reference) for example in examples):
+            raise AnasampleError(
+                f"{self.name} is trained when it is initialised, which a sourced component never is. Give it "
+                f'factory = "anaphora_resolver", and set from_model in [initialize.components.{self.name}]. '
+                "Or list it in frozen_components."
+            )
+        return losses or {}
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         """Precision, recall and F-score of the links on the predicted Docs."""

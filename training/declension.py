@@ -34,13 +34,11 @@ def counted(docs: Iterable[Doc]) -> dict[str, list[str]]:
     for token in (token for doc in docs for token in doc):
         if token.tag_ == "ADJA" and token.is_lower:
             seen["adjective", ENDING.sub("", token.text)] += 1
-        elif (
-            token.lower_ in _CASES and token.tag_ == "ART" and token.head.tag_ == "NN" and token.head.is_alpha
-        ):
-            if token.lower_ != "der" or "Masc" in token.head.morph.get("Gender", []):
-                seen[_CASES[token.lower_], token.head.lower_] += 1
+        elif token.lower_ in _CASES and token.tag_ == "ART" and token.head.tag_ == "NN":
+            is_feminine = token.lower_ == "der" and "Masc" not in token.head.morph.get("Gender", [])
+            seen[_CASES[token.lower_], token.head.lower_] += token.head.is_alpha and not is_feminine
     lists: dict[str, list[str]] = {"weak": [], "adjectival": [], "genitive_es": [], "genitive_s": []}
-    for word in sorted({word for case, word in seen if case in ("plain", "der") and len(word) > 2}):
+    for word in sorted({word for case, word in +seen if case in ("plain", "der") and len(word) > 2}):
         with_n = word + ("n" if word.endswith(("e", "er", "err", "ar")) else "en")
         inflected = seen["oblique", with_n] + seen["genitive", with_n]
         is_own_word = seen["plain", with_n] + seen["genitive", f"{with_n}s"] > inflected / 4  # Wagen
@@ -48,7 +46,7 @@ def counted(docs: Iterable[Doc]) -> dict[str, list[str]]:
             stem, strong = word.removesuffix("e"), seen["plain", f"{word}r"] + seen["plain", f"{word}s"]
             is_adjective = seen["adjective", stem] >= FEWEST or strong > seen["oblique", f"{word}r"]
             if is_adjective and (stem == word or not seen["plain", word]):  # `ein Junge` is no adjective
-                lists["adjectival"] += [stem] * (stem != word)
+                lists["adjectival"] += [stem] * (stem != word and seen["plain", stem] < FEWEST)  # Recht
             else:
                 lists["weak"].append(word)
         count, ending = max((seen["genitive", word + ending], ending) for ending in ("s", "es"))

@@ -19,6 +19,7 @@ from spacy_anasample.grammar.clauses import Clauses, Function, Slot
 from spacy_anasample.grammar.lexicon import PATH, Trait
 from spacy_anasample.grammar.parse import Parse
 from spacy_anasample.grammar.pronouns import is_polite
+from spacy_anasample.learning.lesson import is_held_out
 from spacy_anasample.support.arrays import Array
 from training.common import unlabelled_docs
 
@@ -44,7 +45,7 @@ class Counts:
 
 def count(corpora: Path) -> Counts:
     counts = Counts()
-    for doc in unlabelled_docs(corpora):
+    for doc in (doc for doc in unlabelled_docs(corpora) if not is_held_out(doc.user_data["source"], 5)):
         parse = Parse([doc])
         clauses = Clauses(parse)
         for clause in clauses.by_head.values():

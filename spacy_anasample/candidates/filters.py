@@ -12,6 +12,7 @@ from ..grammar.lexicon import Trait
 from ..grammar.markables import Markables
 from ..grammar.persons import Person
 from ..grammar.pronouns import NOUN_KINDS, Kind
+from ..grammar.quotations import addresses_by_title
 from ..grammar.rivals import are_co_arguments, are_nested
 from ..grammar.semantics import semantic_classes
 from ..grammar.sureness import sureness
@@ -37,6 +38,8 @@ class Reason(IntEnum):
     POINTS_AHEAD = 11
     NO_ENTITY = 12
     OTHER_NAME = 13
+    PREDICATE = 14
+    CONTRAST = 15
 
 
 EXPLANATIONS = {
@@ -52,6 +55,8 @@ EXPLANATIONS = {
     Reason.POINTS_AHEAD: "only announces the clause after it",
     Reason.NO_ENTITY: "`man` and an empty `es` are no entities",
     Reason.OTHER_NAME: "a person with another name",
+    Reason.PREDICATE: "only says what the subject is",
+    Reason.CONTRAST: "an adjective such as `linke` or `zweite` tells them apart",
     Reason.TOO_FAR: "too many nearer candidates",
 }
 
@@ -146,6 +151,8 @@ def sure(markables: Markables, anaphor: Array, candidate: Array) -> Array:
         & (m.position[candidate] - m.position[anaphor] <= np.where(is_speaker, 3, 1) * MAX_CATAPHOR_WORDS)
     )
     is_addressed = m.may_be_polite[anaphor] & (m.person[candidate] == Person.POLITE)
+    described, subjects = np.zeros_like(values), np.flatnonzero((m.predicate >= 0) & (m.form == Form.NAME))
+    described[m.predicate[subjects]] = values[subjects] * (m.form[m.predicate[subjects]] == Form.COMMON)
     may_speak = (m.traits[:, Trait.HUMAN] > 0.2) | one_of(m.form, Form.NAME, Form.PERSONAL, Form.OTHER_PERSON)
     may_speak |= one_of(m.function, Function.SUBJECT, Function.FRAGMENT)
     reasons = {
@@ -155,12 +162,14 @@ def sure(markables: Markables, anaphor: Array, candidate: Array) -> Array:
         Reason.PERSON: (form == Form.OTHER_PERSON) & ~is_speaker & ~is_addressed
         | (m.person[anaphor] == Person.SPEAKERS)
         | (m.person[candidate] == Person.SPEAKERS)
-        | is_speaker & ~may_speak[candidate],
+        | is_speaker & ~may_speak[candidate]
+        | m.shared(addresses_by_title)[anaphor] & (form != Form.OTHER_PERSON),
         Reason.AGREEMENT: np.where(is_noun, numbers, own) & other == 0,
         Reason.CONTAINS_ANAPHOR: are_nested(m, anaphor, candidate),
         Reason.CO_ARGUMENT: are_co_arguments(m, anaphor, candidate),
         Reason.POSITION: ((candidate > anaphor) & ~may_follow) | _is_too_far_back(m, anaphor, candidate),
         Reason.POINTS_AHEAD: _points_ahead(m, anaphor, candidate),
+        Reason.PREDICATE: (described[candidate] & own > 0) & (kind != Kind.RELATIVE),
         Reason.NO_ANTECEDENT_FORM: one_of(m.kind, Kind.REFLEXIVE, Kind.ADVERB)[candidate]
         | ((m.kind == Kind.DEMONSTRATIVE) & ~m.is_pronoun)[candidate]
         | (kind == Kind.RELATIVE) & one_of(form, Form.POSSESSIVE, Form.RELATIVE)

@@ -1,8 +1,11 @@
 """`anasample convert`."""
 
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import ExitStack
 from enum import StrEnum
+from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Annotated
 
@@ -19,12 +22,16 @@ from ..grammar.forms import Form
 from ..grammar.markables import Markables
 from ..grammar.pronouns import PRONOUNS
 from ..pipelines import DEFAULT_PIPELINE
-from ..support.files import check_output, whole_or_nothing
+from ..support.files import check_output, check_same_kind, whole_or_nothing
 from ..support.progress import showing_progress
-from .options import Corpora, Pipeline, print_table
+from ..support.terminal import harmless
+from ..texts.formats import WRITERS, is_output
+from ..texts.gold_results import JSONL_OPENING, jsonl_line, result_of
+from .options import Corpora, Level, Pipeline, print_table
 
 # Writing a DocBin copies each attribute several times, so unused ones cost much memory.
 ATTRIBUTES = ["ORTH", "LEMMA", "TAG", "POS", "MORPH", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]
+_FORMATS = {".spacy": "spacy", ".conllu": "conllu", ".jsonl": "jsonl", ".marked": "marked", ".tsv": "webanno"}
 
 
 class SyntaxSource(StrEnum):
@@ -53,16 +60,38 @@ def _counts(doc: Doc) -> dict[str, int]:
     }
 
 
-def _divide(converted: DocBin, parts: list[str]) -> list[DocBin]:
-    bins = {part: DocBin(ATTRIBUTES) for part in PARTS}
-    for doc, part in zip(converted.get_docs(spacy.blank("de").vocab), parts, strict=True):
-        bins[part].add(doc)
-    return list(bins.values())
+def _targets(output: Path, is_split: bool) -> tuple[list[Path], str]:
+    """The files to write, and their format."""
+    if output.is_dir() or not output.name:
+        raise AnasampleError(f"{output} is a folder. Give --output the name of a file, such as corpus.spacy.")
+    has_suffix = output.suffix.lower() in _FORMATS
+    stem, suffix = (output.stem, output.suffix) if has_suffix else (output.name, ".spacy")
+    targets = [output.with_name(f"{stem}.{part}{suffix}") for part in PARTS] if is_split else [output]
+    return targets, _FORMATS[suffix.lower()]
+
+
+def _is_converted(opening: bytes, name: str) -> bool:
+    openings = {"spacy": b"\x78\x9c", "jsonl": JSONL_OPENING.encode()}
+    return opening.startswith(openings[name]) if name in openings else is_output(opening, name)
+
+
+def _write(docs: Iterable[Doc], name: str, path: Path) -> None:
+    if name == "spacy":
+        DocBin(ATTRIBUTES, docs=docs).to_disk(path)
+        return
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        for number, doc in enumerate(docs):
+            stream.write(
+                jsonl_line(doc) if name == "jsonl" else WRITERS[name].document(result_of(doc), number)
+            )
 
 
 def convert(
     corpora: Corpora,
-    output: Annotated[Path, typer.Option("--output", "-o", help="The .spacy file to write.")],
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", help="The file to write: .spacy, .conllu, .jsonl, .marked or .tsv."),
+    ],
     corpus_format: Annotated[
         str | None, typer.Option("--format", help=f"One of {', '.join(FORMATS)}.", show_default="by content")
     ] = None,
@@ -74,19 +103,16 @@ def convert(
         typer.Option(help="Write NAME.train.spacy, .dev and .test: shares such as 80,10,10, or `tueba`."),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Of the split.")] = 0,
+    level: Level = None,
     pipeline: Pipeline = DEFAULT_PIPELINE,
 ) -> None:
-    """Convert corpora to a .spacy file of gold Docs."""
+    """Convert corpora to gold Docs, or to the format that the suffix of --output names."""
     shares = read_shares(split) if split else None
-    targets = [output.with_name(f"{output.stem}.{part}.spacy") for part in PARTS] if split else [output]
-    for target in targets:
-        if target.is_dir():
-            raise AnasampleError(f"{target} is a folder. Give --output the name of a .spacy file.")
-        if target.exists():
-            check_output(
-                target, [file for path in corpora for file, _ in corpus_files(path, None, Conversion())]
-            )
-    conversion = Conversion(pipeline, predict_syntax=syntax == SyntaxSource.PREDICTED)
+    targets, name = _targets(output, bool(split))
+    for target in filter(Path.exists, targets):
+        check_output(target, [file for path in corpora for file, _ in corpus_files(path, None, Conversion())])
+        check_same_kind(target, partial(_is_converted, name=name))
+    conversion = Conversion(pipeline, syntax == SyntaxSource.PREDICTED, level)
     converted, sources, counts = DocBin(ATTRIBUTES), [], Counter[str]()
     with showing_progress():
         for doc in read_paths(corpora, conversion, corpus_format):
@@ -95,15 +121,23 @@ def convert(
             counts.update({name: int(count) for name, count in _counts(doc).items()})
     if not sources:
         raise AnasampleError(f"{', '.join(map(str, corpora))}: the corpus has no documents.")
-    bins = _divide(converted, assign_parts(sources, shares, seed)) if split else [converted]
+    parts = assign_parts(sources, shares, seed) if split else [PARTS[0]] * len(sources)
     with ExitStack() as writing:
-        for target, docs in zip(targets, bins, strict=True):
-            docs.to_disk(writing.enter_context(whole_or_nothing(target)))
+        for target, part in zip(targets, PARTS, strict=False):
+            draft = writing.enter_context(whole_or_nothing(target))
+            if name == "spacy" and not split:
+                converted.to_disk(draft)
+            else:
+                _write(
+                    compress(converted.get_docs(spacy.blank("de").vocab), (p == part for p in parts)),
+                    name,
+                    draft,
+                )
 
     files = ", ".join(f"{count} {name}" for name, count in conversion.formats.items())
     print_table(f"Files read: {files}", [], counts.items())
     for title, found in (("Relations in the files", conversion.relations), ("Skipped", conversion.skipped)):
         if found:
             print_table(title, [], sorted(found.items()))
-    for target, docs in zip(targets, bins, strict=True):
-        typer.echo(f"Wrote {len(docs):,} documents to {target}")
+    for target, part in zip(targets, PARTS, strict=False):
+        typer.echo(harmless(f"Wrote {parts.count(part):,} documents to {target}"))

@@ -1,17 +1,34 @@
 """`anasample evaluate`."""
 
-import json
+from collections import Counter
 from typing import Annotated, Any
 
 import typer
 
 from ..corpora.gold import MARKABLES
+from ..evaluation.chains import chain_report
+from ..evaluation.comparison import compare
 from ..evaluation.report import Evaluation, parsed_again
 from ..model.folder import load_model
 from ..model.model import Request
 from ..pipelines import DEFAULT_PIPELINE, parser
+from ..support.json_text import plain_json
 from ..support.progress import showing_progress
-from .options import Corpora, ModelName, Pipeline, Pronouns, Threshold, kinds_of, print_table, read_gold
+from ..support.terminal import harmless
+from .options import (
+    Corpora,
+    Level,
+    Mentions,
+    MentionsOption,
+    ModelName,
+    Pipeline,
+    Pronouns,
+    Threshold,
+    difference_line,
+    kinds_of,
+    print_table,
+    read_gold,
+)
 
 
 def evaluate(
@@ -25,24 +42,34 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
     errors: Annotated[int, typer.Option(min=0, help="List this many mistakes in context.")] = 0,
     model: ModelName = "default",
+    against: Annotated[
+        str | None, typer.Option(help="Compare with this model, and list the links that differ.")
+    ] = None,
+    mentions: MentionsOption = Mentions.PRONOUNS,
+    level: Level = None,
     threshold: Threshold = None,
     pronouns: Pronouns = None,
     pipeline: Pipeline = DEFAULT_PIPELINE,
 ) -> None:
     """Score a model against a corpus, end to end from raw text unless --gold-markables is given."""
-    loaded = load_model(model)
-    request = Request(threshold, kinds_of(pronouns), MARKABLES if gold_markables else None)
+    loaded, other = load_model(model), load_model(against) if against else None
+    request = Request(threshold, kinds_of(pronouns), MARKABLES if gold_markables else None, mentions)
     loaded.kinds_for(request)
     with showing_progress():
-        docs = read_gold(corpora, pipeline)
+        docs = read_gold(corpora, pipeline, level)
         inputs = docs if gold_markables else parsed_again(docs, parser(pipeline))
         evaluation = Evaluation(loaded, inputs, docs, request)
+        compared = other and compare(evaluation, Evaluation(other, inputs, docs, request))
     report = {"mode": "gold markables" if gold_markables else "end to end", **evaluation.report()}
+    if mentions == Mentions.ALL:
+        report["chains"] = chain_report(evaluation.labels, evaluation.resolution)
+    if compared:
+        report["against"] = {"model": against, **compared}
     if errors:
         mistakes = evaluation.mistakes()
         report["mistakes"] = mistakes[:: max(len(mistakes) // errors, 1)][:errors]
     if as_json:
-        typer.echo(json.dumps(report, indent=1, ensure_ascii=False))
+        typer.echo(plain_json(report, indent=1))
     else:
         _print_report(report)
 
@@ -74,7 +101,22 @@ def _print_report(report: dict[str, Any]) -> None:
     print_table(f"The filter, on {found['pairs']:,} pairs", ["", "here", "paper"], rows)
     if report["inherent_reflexives"]["gold"]:
         print_table("Inherent reflexives, scored apart", [], report["inherent_reflexives"].items())
+    for title, measures in report.get("chains", {}).items():
+        rows = [[name, *(f"{value:.3f}" for value in found.values())] for name, found in measures.items()]
+        print_table(f"Chains, {title}", ["", "precision", "recall", "F1"], rows)
     for mistake in report.get("mistakes", ()):
-        context = " ".join("{before}[[{pronoun}]]{after}".format(**mistake).split())
-        typer.echo(f"{mistake['document']}: ... {context}")
-        typer.echo("    found: {found}; expected: {expected}; {cause}\n".format(**mistake))
+        _print_in_context(mistake, "found: {found}; expected: {expected}; {cause}")
+    if found := report.get("against"):
+        for change in found["changed"]:
+            _print_in_context(change, "{change}: {found}; the other model: {against}")
+        counts = sorted(Counter(change["change"] for change in found["changed"]).items())
+        print_table(f"{len(found['changed']):,} links differ from those of {found['model']}", [], counts)
+        typer.echo(f"Entity F1 {found['f1']:.3f} against {found['against_f1']:.3f}. {difference_line(found)}")
+
+
+def _print_in_context(case: dict[str, Any], verdict: str) -> None:
+    context, verdict = (
+        harmless(" ".join(pattern.format(**case).split()))
+        for pattern in ("{document}: ... {before}[[{pronoun}]]{after}", verdict)
+    )
+    typer.echo(f"{context}\n    {verdict}\n")

@@ -1,13 +1,15 @@
 """`anasample experiment`."""
 
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..errors import AnasampleError
 from ..experiments.cotraining import PAPER_CONFIGS, run_study
-from ..experiments.output import new_figure
+from ..experiments.output import new_figure, study_folder
 from ..experiments.sampling import Study, cut_folds
 from ..experiments.sampling_report import Report
 from ..learning.feature_trainer import training_instances
@@ -28,6 +30,13 @@ class FoldUnit(StrEnum):
     DOCUMENTS = "documents"
 
 
+class Positives(StrEnum):
+    """The two readings of the paper."""
+
+    CLOSEST = "closest"
+    ENTITY = "entity"
+
+
 def sampling(
     corpora: Corpora,
     output: Output,
@@ -37,6 +46,10 @@ def sampling(
     ] = None,
     folds: Annotated[int, typer.Option(min=2, help="Folds of the cross-validation.")] = 10,
     fold_by: Annotated[FoldUnit, typer.Option(help="The paper cuts its folds over pairs.")] = FoldUnit.PAIRS,
+    labels: Annotated[
+        Positives | None,
+        typer.Option(help="Which coreferent pairs are positive.", show_default="the config's"),
+    ] = None,
     orders: Annotated[int, typer.Option(min=1, help="Orders of presentation to try for IB2.")] = 5,
     tables_only: Annotated[
         bool, typer.Option("--tables-only", help="Only the paper's tables and figure.")
@@ -50,14 +63,14 @@ def sampling(
     setup = load_setup(config)
     names = [name for listed in classifier or ["memory,tree,maxent"] for name in listed.split(",")]
     choices = [setup.override(classifier=name).classifier for name in dict.fromkeys(names)]
-    with showing_progress():
+    if labels:
+        setup = replace(setup, pairs=replace(setup.pairs, labels=labels.value))
+    with study_folder(output, corpora) as results_folder, showing_progress():
         instances = training_instances(read_gold(corpora, pipeline), setup)
         cut = cut_folds(instances, folds, fold_by == FoldUnit.DOCUMENTS, seed)
         study = Study(instances, cut, choices, seed, 0 if tables_only else orders)
-        results = study.run(output, jobs or -1)
-    typer.echo(
-        f"{len(instances):,} pairs, {folds} folds over {fold_by}\n\n{Report(study, results).write(output)}"
-    )
+        table = Report(study, study.run(output, jobs or -1)).write(results_folder)
+    typer.echo(f"{len(instances):,} pairs, {folds} folds over {fold_by}\n\n{table}")
     typer.echo(f"Wrote the tables and figure2.png to {output}")
 
 
@@ -79,6 +92,10 @@ def cotraining(
         Path(n).stem: load_setup(n).override(classifier=classifier, seed=seed)
         for n in config or PAPER_CONFIGS
     }
-    with showing_progress():
-        report = run_study(read_gold(corpora, pipeline), setups, runs, seed, output, jobs or -1)
+    if len(setups) < len(set(config or ())):
+        raise AnasampleError("Two --config files have the same name, and so would their results. Rename one.")
+    with study_folder(output, corpora) as results_folder, showing_progress():
+        report = run_study(
+            read_gold(corpora, pipeline), setups, runs, seed, output, results_folder, jobs or -1
+        )
     typer.echo(f"{report}\nWrote the tables and figures to {output}")

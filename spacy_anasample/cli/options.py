@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich import box
@@ -41,6 +41,7 @@ Pronouns = Annotated[
 MentionsOption = Annotated[
     Mentions, typer.Option("--mentions", help="`all` adds names, nouns, speakers and pronominal adverbs.")
 ]
+Level = Annotated[str | None, typer.Option(help="The MMAX2 level with the coreference, where several fit.")]
 ConfigName = Annotated[str, typer.Option("--config", help="A shipped set-up or a config file.")]
 
 
@@ -63,6 +64,12 @@ def warn(message: object) -> None:
     typer.echo(harmless(" ".join(str(message).splitlines())), err=True)
 
 
+def difference_line(found: dict[str, Any]) -> str:
+    """The result of `paired_difference` in words."""
+    interval = " (95% interval {:+.3f} to {:+.3f})".format(*found["interval"]) if found["interval"] else ""
+    return f"Difference in F1: {found['difference']:+.3f}{interval}"
+
+
 def plain_console() -> Console:
     """Users' text is never read as markup."""
     console = Console(markup=False, highlight=False, emoji=False)
@@ -83,9 +90,9 @@ def print_table(title: str, header: list[str], rows: Iterable[Iterable[object]])
     console.print(table)
 
 
-def read_gold(corpora: list[Path], pipeline: str) -> list[Doc]:
+def read_gold(corpora: list[Path], pipeline: str, level: str | None = None) -> list[Doc]:
     """The gold Docs of the corpora. What was skipped goes to standard error."""
-    conversion = Conversion(pipeline)
+    conversion = Conversion(pipeline, level=level)
     docs = list(read_paths(corpora, conversion))
     for what, count in conversion.skipped.items():
         warn(f"Skipped {count:,} {what}.")

@@ -1,6 +1,5 @@
 """JSONL records with whole chains, whose mentions are given by their heads."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from spacy.tokens import Doc
@@ -10,6 +9,7 @@ from ..grammar.markables import Markables
 from ..grammar.persons import Person
 from ..grammar.pronouns import Kind
 from .gold import COORDINATION, NON_REFERRING, UNRESOLVED, Mention, annotate
+from .links import extent_of
 
 _SHAPE = (
     '"chains" must hold lists of mentions such as {"head": [4, 8]}, and "groups" objects with a "mention" '
@@ -17,16 +17,19 @@ _SHAPE = (
 )
 
 
-def offsets_in(record: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    """Each pair of offsets in a record with the key that it stands under, so that it can be checked."""
+def check_chains(record: dict[str, Any]) -> None:
+    """Refuse a record whose chains are malformed, or whose offsets are of no word."""
     try:
         mentions = [mention for chain in record["chains"] for mention in chain]
         mentions += [m for group in record.get("groups", ()) for m in (group["mention"], *group["members"])]
-        yield from (("head", mention["head"]) for mention in mentions)
-        yield from (("last", mention["last"]) for mention in mentions if "last" in mention)
-        yield from ((key, offsets) for key in ("none", "unclear") for offsets in record.get(key, ()))
+        given = [("head", mention["head"]) for mention in mentions]
+        given += [("last", mention["last"]) for mention in mentions if "last" in mention]
+        given += [(key, offsets) for key in ("none", "unclear") for offsets in record.get(key, ())]
     except (KeyError, TypeError) as error:
         raise AnasampleError(_SHAPE) from error
+    for key, offsets in given:
+        if list(extent_of(key, offsets, record["text"])) != offsets:
+            raise AnasampleError(_SHAPE)
 
 
 def annotate_chains(doc: Doc, record: dict[str, Any], **about: Any) -> Doc:

@@ -14,6 +14,7 @@ class Conversion:
 
     pipeline: str = DEFAULT_PIPELINE
     predict_syntax: bool = False
+    level: str | None = None  # of MMAX2
     formats: Counter[str] = field(default_factory=Counter)
     relations: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 from ..errors import bad_file
 from .conversion import Conversion
-from .gold import Mention
+from .gold import CLAUSE, Mention
 from .source import numbered_lines
 from .tokenized import TokenizedText, gold_doc
 
@@ -48,11 +48,14 @@ class _Document:
         self.spaces: list[bool] = []
         self.text = TokenizedText(name, spaces=self.spaces)
         self.opened: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
+        self.heads: dict[int, tuple[int, bool]] = {}  # for each word, its head, and whether it is a verb
+        self.copulas: dict[int, int] = {}  # and the predicate of each
         self.chains: defaultdict[str, list[Mention]] = defaultdict(list)
 
     def add(self, sentence: conllu.TokenList, line: int, id_field: int) -> None:
         """`im`, which UD splits in two, stays the one token that it is in the text."""
         words, fused_until = self.text.words, 0
+        self._note_clauses(sentence)
         self.text.sentence_starts += [len(words)] if sentence else []
         for token in sentence:
             misc = dict(item.partition("=")[::2] for item in token["misc"].split("|"))
@@ -71,6 +74,32 @@ class _Document:
             for key in misc.keys() & {"Bridge", "SplitAnte"}:
                 self.conversion.skipped[f"{key} relations, which are not identity"] += misc[key].count("<")
 
+    def _note_clauses(self, sentence: conllu.TokenList) -> None:
+        places, place, fused_until = {0: -1}, len(self.text.words) - 1, 0
+        for token in sentence:
+            if isinstance(token["id"], int):
+                place += token["id"] > fused_until
+                places[token["id"]] = place
+            elif "-" in token["id"]:
+                place, (*_, fused_until) = place + 1, token["id"]
+        tokens = [token for token in sentence if isinstance(token["id"], int)]
+        with_subject = {
+            token["head"] for token in tokens if str(token["deprel"]).startswith(("nsubj", "csubj"))
+        }
+        for token in tokens:
+            is_verb = token["upos"] in ("VERB", "AUX")
+            own = places.get(token["head"], -1), is_verb
+            self.heads.setdefault(places[token["id"]], own)
+            if token["head"] in with_subject and token["deprel"] == "cop":
+                self.copulas[places[token["id"]]] = places.get(token["head"], -1)
+
+    def _is_clause(self, start: int, end: int) -> bool:
+        """By the file's own tree: a verb heads the mention, or a predicate with its copula."""
+        known = [(word, *self.heads[word]) for word in range(start, end) if word in self.heads]
+        roots = [(word, is_verb) for word, head, is_verb in known if not start <= head < end]
+        predicates = {self.copulas.get(word) for word in range(start, end)}
+        return len(roots) == 1 and any(is_verb or word in predicates for word, is_verb in roots)
+
     def _close(self, name: str, line: int) -> None:
         if not self.opened[name]:
             raise bad_file(self.path, f"entity {name} is closed in this sentence, but was not opened.", line)
@@ -79,7 +108,7 @@ class _Document:
         if part not in (None, "1"):
             self.conversion.skipped["later parts of discontinuous markables"] += 1
         elif start < end:
-            self.chains[entity].append(Mention(start, end))
+            self.chains[entity].append(Mention(start, end, CLAUSE * self._is_clause(start, end)))
         else:
             self.conversion.skipped["mentions with no words"] += 1
 

@@ -41,7 +41,7 @@ def annotate(
             labels[start, end] = label or labels.get((start, end), "")
     if not complete:
         clauses = Clauses(repaired_parse([doc]))
-        given = [given_phrase(clauses, start, end, False) for start, end in labels]
+        given = [given_phrase(clauses, start, end, False) for start, end in labels if start < end]
         taken = {(token, bool(phrase.conjuncts)) for phrase in given for token in phrase.core}
         for phrase in parsed_phrases(clauses, 0, len(doc)):
             if not any((token, bool(phrase.conjuncts)) in taken for token in phrase.core):

@@ -1,7 +1,5 @@
-"""MMAX2, in the schemes of the Potsdam Commentary Corpus and ParCorFull. A words file is a document."""
+"""MMAX2, with coreference as sets or as pointers."""
 
-import glob
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,49 +9,24 @@ from ..errors import bad_file
 from ..support.partition import Partition
 from .conversion import Conversion
 from .gold import CLAUSE, NON_REFERRING, SPLIT, Mention
+from .mmax_levels import NO_VALUE, coreference_levels
+from .mmax_project import Project, project_of
 from .safe_xml import attribute, elements
 from .tiger import read_trees
 from .tokenized import TokenizedText, gold_doc
-
-MENTION_LEVELS = ("coref", "primmark", "secmark", "groups")
-
-
-def document_name(words_file: Path) -> str:
-    """The name that a document's files share."""
-    return re.sub(r"(_words)?\.xml(\.gz)?$", "", words_file.name)
-
-
-def words_file_of(project: Path) -> Path:
-    """The words that a `.mmax` file names."""
-    for element in elements(project, "words"):
-        name = glob.escape(Path((element.text or "").strip()).name)
-        for pattern in (f"{name}*", f"*/{name}*"):
-            if name and (found := sorted(project.parent.glob(pattern))):
-                return found[0]
-    raise bad_file(project, "the words file that it names is not beside it or in a folder beside it.")
-
-
-def _nearby(words_file: Path, name: str, *folders: str) -> Path | None:
-    patterns = (f"{folder}/{glob.escape(name)}{suffix}" for folder in folders for suffix in ("", ".gz"))
-    return next((path for pattern in patterns for path in sorted(words_file.parent.glob(pattern))), None)
 
 
 class _Document:
     """One document, read level by level."""
 
-    def __init__(self, path: Path, conversion: Conversion) -> None:
-        self.path, self.conversion = path, conversion
-        self.text = TokenizedText(document_name(path))
+    def __init__(self, project: Project, conversion: Conversion) -> None:
+        self.project, self.conversion = project, conversion
+        self.text, path = TokenizedText(project.name), project.words
         self.extents: dict[str, tuple[int, int]] = {}
         for element in elements(path, "word"):
             word, start = (element.text or "").strip(), len(self.text.words)
             self.text.words += [word] if word else []
             self.extents[attribute(path, element, "id")] = (start, len(self.text.words))
-
-    def level(self, name: str) -> Path | None:
-        return _nearby(
-            self.path, f"{self.text.name}_{name}_level.xml", ".", "../[Mm]arkables", "[Mm]arkables"
-        )
 
     def fragments(self, span: str) -> list[tuple[int, int]]:
         """The stretches of `word_1..word_3,word_5`. Punctuation left out does not part them."""
@@ -68,14 +41,18 @@ class _Document:
         return found
 
     def read_sentences(self) -> None:
-        if path := self.level("sentence"):
+        for path in (
+            path for name, path in self.project.levels.items() if name.lower() in ("sentence", "sentences")
+        ):
             spans = (
                 self.fragments(attribute(path, element, "span")) for element in elements(path, "markable")
             )
             self.text.sentence_starts = sorted({fragments[0][0] for fragments in spans if fragments})
 
     def read_syntax(self) -> None:
-        if path := _nearby(self.path, f"{self.text.name}.xml", "../../syntax", "../syntax"):
+        folders = (self.project.words.parent / folder for folder in ("../../syntax", "../syntax"))
+        paths = (folder / f"{self.text.name}.xml{packed}" for folder in folders for packed in ("", ".gz"))
+        if path := next(filter(Path.is_file, paths), None):
             trees = read_trees(path)
             same = sum(a == b for a, b in zip(trees.words, self.text.words, strict=False))
             if len(trees.words) == len(self.text.words) and same >= 0.9 * len(trees.words):
@@ -101,26 +78,21 @@ class _Document:
         return Mention(*fragments[0], label)
 
     def read_coreference(self) -> None:
-        levels = {name: path for name in MENTION_LEVELS if (path := self.level(name))}
-        if not levels:
-            raise bad_file(
-                self.path, f"no {self.text.name}_coref_level.xml or primmark level in ../markables."
-            )
-        markables: dict[str, tuple[str, dict[str, str]]] = {}
-        for level, path in levels.items():
-            for element in elements(path, "markable"):
-                values = {str(name): str(value) for name, value in element.items()}
-                values["span"] = attribute(path, element, "span")
-                markables[f"{level}:{attribute(path, element, 'id')}"] = (level, values)
+        levels = coreference_levels(self.project, self.conversion.level)
+        markables = {
+            f"{name}:{key}": (name, values)
+            for name, level in levels.items()
+            for key, values in level.markables.items()
+        }
         mentions = {key: found for key, markable in markables.items() if (found := self._mention(*markable))}
         edges = []
         classes: dict[str, Mention] = {}
         for key, mention in mentions.items():
             level, values = markables[key]
-            if (name := values.get("coref_class", values.get("coref_set", "empty"))) not in ("empty", ""):
+            if (name := values.get(levels[level].sets, "")) not in NO_VALUE:
                 edges.append((mention, classes.setdefault(name, mention)))
-            listed = values.get("anaphor_antecedent", "empty")
-            targets = [t if ":" in t else f"{level}:{t}" for t in listed.split(";") if t not in ("empty", "")]
+            listed = values.get(levels[level].pointers, "")
+            targets = [t if ":" in t else f"{level}:{t}" for t in listed.split(";") if t not in NO_VALUE]
             if len(targets) > 1 or values.get("split") == "split reference":
                 edges.append((mention, mention._replace(label=SPLIT)))
                 self.conversion.relations["split_antecedent"] += 1
@@ -132,8 +104,10 @@ class _Document:
 
 
 def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
-    """The gold Doc of a words file and the levels beside it."""
-    document = _Document(path.resolve(), conversion)
+    """The gold Doc of a `.mmax` file, or of a words file that has none."""
+    document = _Document(
+        project_of(path, is_words=next(elements(path, "word"), None) is not None), conversion
+    )
     if not document.text.words:
         raise bad_file(path, "has no words.")
     document.read_sentences()

@@ -1,6 +1,7 @@
 """From a decoder's decisions to the links and entities of a Resolution."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -13,6 +14,7 @@ from ..grammar.pronouns import Kind
 from .resolution import Cluster, Resolution, Resolved
 
 MAX_CANDIDATES = 8
+MANY_NAMES = 30
 
 
 @dataclass
@@ -100,9 +102,13 @@ def _nearest_noun_phrase(m: Markables, anaphor: int, target: int, nouns: list[in
 
 
 def _fullest_mention(m: Markables, mentions: list[int]) -> int:
-    def fullness(row: int) -> tuple[int, bool]:
-        if row not in m.bearers:
-            return 0, False
-        return m.name_lengths[row], m.roles[row].function != Function.GENITIVE
+    """The longest name, else the first mention. One late occurrence among very many is a slip or a joke."""
+    counts = Counter(m.names[row] for row in mentions if row in m.names)
+
+    def fullness(row: int) -> tuple[int, bool, bool]:
+        words = m.names.get(row, ())
+        if not words or (counts[words] == 1 and counts.total() > MANY_NAMES and row != mentions[0]):
+            return 0, False, False
+        return len(words), m.roles[row].function != Function.GENITIVE, not m.article[row]
 
     return max(mentions, key=fullness)

@@ -1,5 +1,6 @@
 """Entities as they grow, and what keeps two of them apart."""
 
+import re
 from dataclasses import dataclass
 
 from ..candidates.filters import Reason
@@ -10,6 +11,7 @@ from ..grammar.names import Bearer
 from ..grammar.persons import Person
 from ..grammar.rivals import rivals
 from ..grammar.sureness import sureness
+from ..grammar.words import WORDS
 
 
 @dataclass(slots=True, eq=False)
@@ -24,6 +26,7 @@ class Growing:
     has_noun: bool
     person_named: Bearer | None
     addressed_in: int | None  # the voice of its latest polite form
+    contrast: tuple[str, str] | None = None  # `link` and `Motor`
 
     @property
     def allowed(self) -> int:
@@ -64,7 +67,13 @@ class Entities:
                 [row], self._likely[row] if is_titled else 0, values, True, True, True, m.bearers[row], None
             )
         grammatical = self._likely[row] if is_person else values
-        return Growing([row], grammatical, values, False, is_person, True, None, None)
+        return Growing([row], grammatical, values, False, is_person, True, None, None, self._contrast(row))
+
+    def _contrast(self, row: int) -> tuple[str, str] | None:
+        parse, head = self._m.parse, self._m.phrases[row].head
+        stem = re.sub("e[mnrs]?$", "", parse.lower[head - 1])
+        is_contrast = self._m.phrases[row].start < head and stem in WORDS["contrasts"]
+        return (stem, parse.lemmas[head]) if is_contrast else None
 
     def all(self) -> list[Growing]:
         """The entities with more than one mention."""
@@ -90,6 +99,12 @@ class Entities:
             return Reason.AGREEMENT
         if self.are_rivals(one, other):
             return Reason.CO_ARGUMENT
+        (adjective, noun), (other_adjective, other_noun) = (
+            one.contrast or ("", ""),
+            other.contrast or ("", ""),
+        )
+        if noun == other_noun and adjective != other_adjective:
+            return Reason.CONTRAST
         first, second = one.person_named, other.person_named
         if first and second and first is not second and min(len(first.words), len(second.words)) > 1:
             return Reason.OTHER_NAME
@@ -106,6 +121,7 @@ class Entities:
         large.has_noun |= small.has_noun
         large.person_named = large.person_named or small.person_named
         large.addressed_in = one.addressed_in if one.addressed_in is not None else other.addressed_in
+        large.contrast = large.contrast or small.contrast
         large.rows += small.rows
         self._of.update(dict.fromkeys(small.rows, large))
         return large

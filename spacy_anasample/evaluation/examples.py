@@ -10,7 +10,7 @@ from ..candidates.pairs import Pairs
 from ..decoding.resolution import Resolution, Resolved
 from ..grammar.markables import Markables
 from ..grammar.phrases import given_phrase
-from ..grammar.pronouns import KINDS
+from ..grammar.pronouns import KINDS, Kind
 from ..learning.labels import Labels
 from ..support.measures import precision_recall_f
 from .outcomes import outcomes
@@ -34,7 +34,10 @@ def score_examples(examples: Sequence[Example], span_key: str | None) -> dict[st
             anaphor = m.simple_at.get(offset + link.pronoun.i, -1)
             antecedent, closest = row(link.antecedent, offset), row(link.closest, offset)
             if min(anaphor, antecedent, closest) >= 0:
-                links.append(Resolved(anaphor, antecedent, antecedent, closest, link.score, []))
+                kind, score = Kind(KINDS.index(link.kind)), link.score
+                links.append(
+                    Resolved(anaphor, antecedent, antecedent, closest, score, [], kind, score, score)
+                )
     labels, none = Labels(m, [example.reference for example in examples]), np.zeros(0, dtype=np.int64)
     no_pairs = Pairs(m, none, none)
     found = [

@@ -43,9 +43,9 @@ class Outcome:
     loss: str | None
 
 
-def nearest_subject_ranking(markables: Markables, settings: PairSettings) -> Ranking:
+def nearest_subject_ranking(markables: Markables, kinds: list[str]) -> Ranking:
     """The baseline: the nearest subject before the pronoun that agrees with it. It leaves `es` alone."""
-    pairs = filtered_pairs(markables, PairSettings(kinds=settings.kinds), with_none=False)
+    pairs = filtered_pairs(markables, PairSettings(kinds=kinds), with_none=False)
     is_subject = markables.function[pairs.candidate] == Function.SUBJECT
     is_es = markables.is_es[pairs.anaphor] | markables.is_es[pairs.candidate]
     pairs = pairs.select(is_subject & (pairs.candidate < pairs.anaphor) & ~is_es)
@@ -71,7 +71,9 @@ def outcomes(
 ) -> Iterator[Outcome]:
     """Not scored: polite forms inside a chain, and chains with no noun phrase."""
     m = labels.markables
-    links = {link.anaphor: link for link in resolution.links}
+    links = {
+        link.anaphor: link for link in resolution.links if link.kind == m.kind[link.anaphor]
+    }  # no polite `Sie`
     in_window, past_filter = (
         set(p.anaphor[labels.corefer(p.anaphor, p.candidate)].tolist()) for p in (window, kept)
     )
@@ -97,8 +99,13 @@ def outcomes(
             others = [noun for noun in nouns if noun is not mention]
             if mention.kind == Kind.NONE or KINDS[mention.kind] not in kinds or not others:
                 continue
-            if is_polite(m.parse, mention.token) or (
-                mention.row >= 0 and labels.status[mention.row] != Status.REFERS
+            is_further = (
+                mention.row >= 0 and m.form[mention.row] == Form.OTHER_PRONOUN and "definite" not in kinds
+            )
+            if (
+                is_further
+                or is_polite(m.parse, mention.token)
+                or (mention.row >= 0 and labels.status[mention.row] != Status.REFERS)
             ):
                 continue
             earlier = [noun for noun in others if noun.token < mention.token]
@@ -127,7 +134,8 @@ def outcomes(
     for row in np.flatnonzero(
         one_of(labels.status, Status.NON_REFERRING, Status.INHERENT_REFLEXIVE)
     ).tolist():
-        if m.kind[row] != Kind.NONE and KINDS[m.kind[row]] in kinds:
+        is_further = m.form[row] == Form.OTHER_PRONOUN and "definite" not in kinds
+        if m.kind[row] != Kind.NONE and KINDS[m.kind[row]] in kinds and not is_further:
             token, inherent = int(m.head[row]), labels.status[row] == Status.INHERENT_REFLEXIVE
             kind = INHERENT if inherent else _kind_name(m, token, m.kind[row])
             yield Outcome(int(m.doc[row]), token, kind, None, 0, links.get(row), False, False, None)

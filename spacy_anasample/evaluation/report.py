@@ -9,14 +9,15 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..candidates.pairs import window_pairs
+from ..candidates.pairs import anaphors, window_pairs
 from ..corpora import gold
 from ..decoding.best import link_best
 from ..decoding.calibration import Calibration
 from ..decoding.resolution import Resolution
+from ..doc.pieces import parse_all
 from ..errors import AnasampleError
 from ..grammar.parse import check_annotation
-from ..grammar.pronouns import KINDS
+from ..grammar.pronouns import KINDS, PRONOUNS
 from ..learning.labels import Labels
 from ..model.model import Model, Request
 from ..support.arrays import Array
@@ -37,7 +38,7 @@ def parsed_again(docs: Sequence[Doc], nlp: Language) -> list[Doc]:
         raise AnasampleError(
             f"A document is longer than {nlp.max_length:,} characters. Use --gold-markables."
         )
-    parsed = list(track(nlp.pipe(texts, batch_size=8), "Parsing", len(docs)))
+    parsed = list(track(parse_all(nlp, texts), "Parsing", len(docs)))
     for doc in parsed:
         check_annotation(doc)
     return parsed
@@ -54,9 +55,10 @@ class Evaluation:
         self.kept, self.scored, self.resolution = model.run(inputs, request)
         self.markables = self.resolution.markables
         self.labels = Labels(self.markables, gold_docs)
-        window = window_pairs(self.markables, model.setup.pairs)
-        wanted = np.isin(self.markables.kind[window.anaphor], [KINDS.index(kind) for kind in self.kinds])
-        self.window = window.select(wanted & ~window.is_none)
+        # The figures for pairs are the paper's, and so for the kinds that it or the co-training study knew.
+        kinds = [kind for kind in self.kinds if kind in PRONOUNS or not self.markables.full]
+        window = window_pairs(self.markables, model.setup.pairs, anaphors(self.markables, kinds))
+        self.window = window.select(~window.is_none)
 
     def _outcomes(self, resolution: Resolution) -> list[Outcome]:
         found = outcomes(self.labels, resolution, self.kinds, self.window, self.kept)
@@ -83,6 +85,12 @@ class Evaluation:
             "entity": figures(self._by_doc(docs, rows[:, 1:])),
             "link": figures(self._by_doc(docs, rows[:, [0, 2, 3]])),
         }
+
+    def entity_counts(self) -> Array:
+        """For each document, the personal and possessive links that are right, made and in the gold."""
+        found = [outcome for outcome in self.outcomes if outcome.kind in HEADLINE]
+        rows = np.array([(o.entity_right, bool(o.link), bool(o.nearest)) for o in found])
+        return self._by_doc(np.array([outcome.doc for outcome in found]), rows)
 
     def _keys(self, anaphor: Array, candidate: Array) -> Array:
         keys: Array = anaphor * len(self.markables) + candidate
@@ -125,7 +133,11 @@ class Evaluation:
     def report(self) -> dict[str, Any]:
         """All figures, as `evaluate --json` prints them."""
         m, found, predicted = self.markables, self.outcomes, self._pairs_called_positive()
-        baseline = link_best(nearest_subject_ranking(m, self.model.setup.pairs), Calibration(), 0.5)
+        baseline = link_best(
+            nearest_subject_ranking(m, [k for k in self.kinds if k in PRONOUNS or not m.full]),
+            Calibration(),
+            0.5,
+        )
         pair_kinds = np.where(m.is_es, "es", np.array(KINDS)[m.kind])[self.window.anaphor]
         pair_distances = np.where(
             self.window.candidate > self.window.anaphor, -1, self.window.sentence_distance
@@ -161,13 +173,23 @@ class Evaluation:
             "filter": self._filter_figures(),
         }
 
+    def context(self, outcome: Outcome) -> dict[str, str]:
+        """An anaphor with the words around it."""
+        parse = self.markables.parse
+        doc, token = parse.docs[outcome.doc], outcome.token - parse.offsets[outcome.doc]
+        return {
+            "kind": outcome.kind,
+            "before": doc[max(token - CONTEXT_TOKENS, 0) : token].text_with_ws,
+            "pronoun": doc[token].text,
+            "after": doc[token].whitespace_ + doc[token + 1 : token + CONTEXT_TOKENS // 3].text,
+        }
+
     def mistakes(self) -> list[dict[str, Any]]:
         """Each wrong or missing link in its context."""
         m, listed = self.markables, []
         for outcome in self.outcomes:
             if outcome.entity_right or outcome.kind == INHERENT or not (outcome.nearest or outcome.link):
                 continue
-            doc, token = m.parse.docs[outcome.doc], outcome.token - m.parse.offsets[outcome.doc]
             expected = outcome.nearest and (
                 m.span(outcome.nearest.row).text
                 if outcome.nearest.row >= 0
@@ -176,10 +198,7 @@ class Evaluation:
             listed.append(
                 {
                     "document": gold.about(self.gold_docs[outcome.doc]).get("id"),
-                    "kind": outcome.kind,
-                    "before": doc[max(token - CONTEXT_TOKENS, 0) : token].text_with_ws,
-                    "pronoun": doc[token].text,
-                    "after": doc[token].whitespace_ + doc[token + 1 : token + CONTEXT_TOKENS // 3].text,
+                    **self.context(outcome),
                     "found": outcome.link and m.span(outcome.link.antecedent).text,
                     "expected": expected,
                     "cause": outcome.loss or "does not refer",

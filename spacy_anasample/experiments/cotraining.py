@@ -110,7 +110,13 @@ def _points(name: str, method: str, size: int, curves: list[Array]) -> list[Row]
 
 
 def run_study(
-    docs: Sequence[Doc], setups: dict[str, Setup], runs: int, seed: int, output: Path, workers: int
+    docs: Sequence[Doc],
+    setups: dict[str, Setup],
+    runs: int,
+    seed: int,
+    output: Path,
+    results_folder: Path,
+    workers: int,
 ) -> str:
     """Writes the figures and tables, and returns the summary and the views as text."""
     parts = split_documents(docs, seed)
@@ -149,7 +155,7 @@ def run_study(
                 line |= {f"{method} start": curve[0]["f1"], f"{method} end": curve[-1]["f1"]}
                 line[f"{method} end sd"] = curve[-1]["f1_sd"]
             summary.append(line | {"supervised": supervised, "test links": int(subset.test.labels.sum())})
-        _draw(name, rows, supervised, output / f"{name}.png")
+        _draw(name, rows, supervised, results_folder / f"{name}.png")
         points += rows
         named = view_names(subset.labelled, views[name])
         listed += f"# {name}\n" + "".join(f"{key} = {json.dumps(view)}\n" for key, view in named.items())
@@ -157,7 +163,9 @@ def run_study(
         list(summary[0]),
         ([f"{v:.2f}" if isinstance(v, float) else v for v in row.values()] for row in summary),
     )
-    write_table(output, "summary", summary, table)
-    write_table(output, "curves", points, markdown(list(points[0]), (point.values() for point in points)))
-    write_text(output / "views.txt", listed)
+    write_table(results_folder, "summary", summary, table)
+    write_table(
+        results_folder, "curves", points, markdown(list(points[0]), (point.values() for point in points))
+    )
+    write_text(results_folder / "views.txt", listed)
     return f"{table}\n{listed}"

@@ -190,8 +190,14 @@ def noun_agreement(clauses: Clauses, phrase: Phrase, determiner: int, is_name: b
     possible = likely | tagged | narrow(word_likely, article) | by_meaning
     if parse.lower[head].endswith(("er", "el", "en")):  # the plural looks like the singular
         possible |= article & number & (PLURAL | word_possible)
-    if article != ANY and parse.lower[head].endswith("en") and is_human(parse.words[head]):
+    if (
+        article not in (ANY, FEMININE | PLURAL)
+        and parse.lower[head].endswith("en")
+        and is_human(parse.words[head])
+    ):
         possible |= article  # `der Kranken`, `den Alten`
+    if parse.lower[head].endswith("innen") and parse.tags[head] == "NN":
+        return Agreement(tagged, PLURAL, PLURAL)
     if is_name:
         possible |= personal_gender(parse, phrase) or SINGULAR
     elif parse.entities[head]:

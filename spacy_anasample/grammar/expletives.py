@@ -38,7 +38,7 @@ def is_impersonal(clauses: Clauses, token: int) -> bool:
 
 
 def introduces_someone(clauses: Clauses, token: int) -> bool:
-    """Whether an `es` only presents a known person: `Es war die Chefin`, `War es Paul?`"""
+    """Whether an `es` only presents someone or something known: `Es war die Chefin`, `War es der Wind?`"""
     parse, clause = clauses.parse, clauses.around(token)
     noun = clause.subject if clause.subject != token else clause.predicate
     if (
@@ -47,6 +47,7 @@ def introduces_someone(clauses: Clauses, token: int) -> bool:
         or parse.deps[token] not in ("sb", "ep", "ph", "pd")
     ):
         return False
-    article = parse.child(noun, "nk")
+    article, dependants = parse.child(noun, "nk"), parse.children.get(noun, ())
     is_known = parse.word_at(article) in ("der", "die") or parse.tag_at(article) == "PPOSAT"
-    return parse.entities[noun] == "PER" or (is_known and is_human(parse.words[noun]))
+    is_bare = parse.word_at(article) in ("der", "die") and len(dependants) == 1
+    return parse.entities[noun] == "PER" or is_bare or (is_known and is_human(parse.words[noun]))

@@ -68,7 +68,7 @@ class Markables:
         self.clause = _column([self.clauses.of[p.head] for p in phrases])
         articles = [article_of(parse, p) for p in phrases]
         self.article = _column([article for article, _ in articles])
-        self.bearers, self.name_lengths = join_names(parse, phrases, self.article.tolist())
+        self.bearers, self.names = join_names(parse, phrases, self.article.tolist())
         self.form = _column([form_of(self.clauses, p, i in self.bearers) for i, p in enumerate(phrases)])
         self.is_noun_phrase = one_of(self.form, *NOUN_FORMS)
         self.is_pronoun = one_of(self.form, *PRONOUN_FORMS)

@@ -1,16 +1,30 @@
 """Join the mentions of one name: `Anna Roth`, `Roth`, `Roths`, but not `Peter Roth`."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Container
+from dataclasses import dataclass, field
+from itertools import groupby
 
-from .agreement import PLURAL, SINGULAR, Agreement, noun_agreement, personal_gender
+from .agreement import (
+    FEMININE,
+    MASCULINE,
+    PLURAL,
+    SINGULAR,
+    Agreement,
+    first_name_gender,
+    noun_agreement,
+    personal_gender,
+)
 from .clauses import Clauses
-from .lexicon import is_human
+from .lexicon import is_human, lexicon
 from .parse import Parse
 from .phrases import PRONOUN_TAGS, Phrase
 from .words import WORDS
 
 # A surname is compared with this many of its latest bearers, which keeps long lists of people linear.
 MAX_BEARERS = 16
+# A `Frau Roth` who has been called that so often is not the `Lena Roth` who turns up later.
+WELL_KNOWN = 8
 
 
 @dataclass(slots=True)
@@ -21,8 +35,20 @@ class Bearer:
     words: tuple[str, ...]
     gender: int
     mentions: int = 0
+    called: Counter[tuple[str, ...]] = field(default_factory=Counter)  # its mentions by their words
     # The gender of `Klara Roth` says little about a `Roth` who came before her or may be her namesake.
     is_in_doubt: bool = False
+    same_as: "Bearer | None" = None  # once a full name has shown that two short ones are one person
+
+
+def _is_title(parse: Parse, token: int, following: int) -> bool:
+    """A noun for a person, or before a first name any common word."""
+    word = parse.words[token]
+    is_common = parse.tags[token] != "NE" or lexicon().has(word.lower())
+    is_title = (lexicon().has(word) and is_human(word)) or (
+        is_common and first_name_gender(parse.words[following])
+    )
+    return bool(is_title) and not first_name_gender(word)
 
 
 def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str, ...]:
@@ -44,6 +70,14 @@ def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str,
         is_family = parse.lower[phrase.head].endswith(("familie", "paar", "regierung"))
         if is_family or parse.entities[tokens[-1]] == "PER":
             tokens = core
+    while len(tokens) > 1 and _is_title(parse, *tokens[:2]):  # Baron Botho
+        tokens = tokens[1:]
+    if (
+        len(tokens) == 1
+        and parse.words[tokens[0]].islower()
+        and not (parse.entities[tokens[0]] or first_name_gender(parse.words[tokens[0]]))
+    ):
+        return ()
     words = [word for token in tokens for word in parse.lower[token].split()]
     return tuple(word for word in words if word not in WORDS["name_affixes"])
 
@@ -51,8 +85,8 @@ def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str,
 class NameIndex:
     """The names of one Doc, read from left to right."""
 
-    def __init__(self, parse: Parse) -> None:
-        self._parse = parse
+    def __init__(self, parse: Parse, couples: Container[str]) -> None:
+        self._parse, self._couples = parse, couples
         self._by_word: dict[str, list[Bearer]] = {}
 
     def add(self, index: int, phrase: Phrase, words: tuple[str, ...]) -> Bearer:
@@ -61,15 +95,23 @@ class NameIndex:
         words = self._without_genitive(words, phrase)
         is_person = parse.entities[last] in ("PER", "")
         gender = personal_gender(parse, phrase) if is_person and len(phrase.core) + len(words) > 2 else 0
-        known = [b for word in (words[0], words[-1]) for b in self._by_word.get(word, ())]
+        if len(words) == 1 and words[0] in self._couples:
+            is_person, gender = True, _gender_in_couple(parse, phrase)
+        known = [b for word in (words[0], words[-1]) for b in self._by_word.get(word, ()) if not b.same_as]
         fitting = [b for b in reversed(known) if _same_bearer(b, words, gender, is_person)]
         bearer = fitting[0] if fitting else Bearer(index, words, gender)
-        if len(words) == 1 and len(fitting) > 1:  # the text's main person, else the latest
-            bearer = max(fitting, key=lambda b: b.mentions)
+        if (
+            len(words) == 1 and len(fitting) > 1
+        ):  # who usually goes by it, else the main person, else the latest
+            bearer = max(fitting, key=lambda b: (b.called[words], b.mentions))
             rivals = (b for b in fitting if b.mentions == bearer.mentions)
             bearer.is_in_doubt |= any(b.gender not in (0, bearer.gender) for b in rivals)
+        if len(words) > 1 and len(short := {b.words: b for b in fitting if len(b.words) == 1}) == 2:
+            bearer, later = sorted(short.values(), key=lambda b: b.first_mention)
+            later.same_as = bearer
         bearer.is_in_doubt |= len(bearer.words) == 1 < len(words) and gender != bearer.gender == 0
         bearer.mentions += 1
+        bearer.called[words] += 1
         bearer.words = max(bearer.words, words, key=len)
         bearer.gender = bearer.gender or gender
         short_forms = {bearer.words[0], bearer.words[-1]} if is_person else {words[-1]}
@@ -84,6 +126,8 @@ class NameIndex:
 
     def _without_genitive(self, words: tuple[str, ...], phrase: Phrase) -> tuple[str, ...]:
         word = words[-1]
+        if self._parse.lower[phrase.start] in ("die", "den") and len(words) == 1:  # die Roths
+            return words
         for ending in ("'s", "’s", "'", "’", "s"):
             stem = word.removesuffix(ending)
             if stem and stem != word and word not in self._by_word:
@@ -100,6 +144,8 @@ def _same_bearer(bearer: Bearer, words: tuple[str, ...], gender: int, is_person:
         return False
     if bearer.words == words:
         return True
+    if bearer.gender == FEMININE and bearer.mentions >= WELL_KNOWN and bearer.words == words[-1:]:
+        return False
     short, full = sorted((bearer.words, words), key=len)
     if len(short) == 1 and len(full) > 1:
         return short[0] in (full[0], full[-1]) and (is_person or len(words) == 1)
@@ -107,22 +153,63 @@ def _same_bearer(bearer: Bearer, words: tuple[str, ...], gender: int, is_person:
     return is_person and short[-1] == full[-1] and (short[0] == full[0] or same_initial)
 
 
+def _marked_gender(parse: Parse, phrase: Phrase) -> int:
+    """What the title or the article before a bare surname shows, or 0."""
+    opening = parse.lower[phrase.start] if phrase.start < phrase.core[0] else ""
+    by_article = {"die": FEMININE, "den": MASCULINE, "dem": MASCULINE, "des": MASCULINE}.get(opening, 0)
+    if opening == "der":
+        by_article = (
+            MASCULINE if parse.deps[phrase.head] == "sb" else FEMININE * (parse.deps[phrase.head] != "ROOT")
+        )
+    return (personal_gender(parse, phrase) if len(phrase.core) > 1 else 0) or by_article
+
+
+def _gender_in_couple(parse: Parse, phrase: Phrase) -> int:
+    """Where a text has `Herr Dörr` and `Frau Dörr`, a bare `Dörr` is the man."""
+    return _marked_gender(parse, phrase) or MASCULINE
+
+
+def _couples(parse: Parse, named: list[tuple[Phrase, tuple[str, ...]]]) -> set[str]:
+    """The surnames of both a `Frau`, who seldom gets a first name, and a man."""
+    short = [
+        (phrase, words[0]) for phrase, words in named if len(words) == 1 and phrase.end - phrase.start > 1
+    ]
+    women = {name for phrase, name in short if parse.lower[phrase.core[0]] == "frau"}
+    men = Counter(
+        name for phrase, name in short if name in women and _marked_gender(parse, phrase) == MASCULINE
+    )
+    men.subtract(
+        words[-1] for _, words in named if len(words) > 1 and first_name_gender(words[0]) == FEMININE
+    )
+    return set(+men)
+
+
 def join_names(
     parse: Parse, phrases: list[Phrase], articles: list[int]
-) -> tuple[dict[int, Bearer], dict[int, int]]:
-    """For each phrase that is a name, its bearer and the number of its words."""
-    bearers, lengths = {}, {}
-    indexes = [NameIndex(parse) for _ in parse.docs]
+) -> tuple[dict[int, Bearer], dict[int, tuple[str, ...]]]:
+    """For each phrase that is a name, its bearer and its words."""
+    bearers, given = dict[int, Bearer](), dict[int, tuple[str, ...]]()
+    nouns = [
+        row for row, p in enumerate(phrases) if not p.is_pronoun and parse.tags[p.head] not in PRONOUN_TAGS
+    ]
     docs = parse.doc_of[[phrase.head for phrase in phrases]].tolist()
-    for row, (phrase, doc, article) in enumerate(zip(phrases, docs, articles, strict=True)):
-        if phrase.is_pronoun or parse.tags[phrase.head] in PRONOUN_TAGS:
-            continue
-        words, head = name_words(parse, phrase, bool(article)), parse.lower[phrase.head]
-        if not words and not article and not phrase.conjuncts and indexes[doc].knows(head):
-            words = (head,)
-        if words:
-            bearers[row], lengths[row] = indexes[doc].add(row, phrase, words), len(words)
-    return bearers, lengths
+    for _, rows in groupby(nouns, docs.__getitem__):
+        names = {row: name_words(parse, phrases[row], bool(articles[row])) for row in rows}
+        index = NameIndex(
+            parse, _couples(parse, [(phrases[row], words) for row, words in names.items() if words])
+        )
+        for row, words in names.items():
+            phrase = phrases[row]
+            if (
+                not words
+                and not articles[row]
+                and not phrase.conjuncts
+                and index.knows(parse.lower[phrase.head])
+            ):
+                words = (parse.lower[phrase.head],)
+            if words:
+                bearers[row], given[row] = index.add(row, phrase, words), words
+    return {row: bearer.same_as or bearer for row, bearer in bearers.items()}, given
 
 
 def name_agreement(clauses: Clauses, phrase: Phrase, determiner: int, bearer: Bearer) -> Agreement:

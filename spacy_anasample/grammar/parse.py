@@ -28,6 +28,7 @@ _REQUIRED = {
     "TAG": "tags (tagger)",
     "MORPH": "morphology (morphologizer)",
 }
+_UNIVERSAL_LABELS = frozenset({"nsubj", "obj", "det", "case", "amod", "advmod", "obl", "nmod"})
 _MARKS = "\u00ad\u200b\ufeff"
 _INVISIBLE = re.compile(f"[{_MARKS}]")
 
@@ -109,6 +110,11 @@ class Parse:
         distinct, places = self._strings(table)
         strings = np.array(distinct, dtype=object)[places].tolist()
         self.raw_words, lemmas, self.tags, self.deps, morphs, self.entities = strings
+        if not _UNIVERSAL_LABELS.isdisjoint(self.deps):
+            raise AnasampleError(
+                "The Doc has the dependency labels of Universal Dependencies, such as `nsubj`. "
+                "anaphora_resolver needs those of TIGER, such as `sb`, as de_core_news_md gives them."
+            )
         # A whole batch is nearly always plain already, and one look at it tells.
         text = " ".join(distinct)
         is_plain = unicodedata.is_normalized("NFC", text) and not any(mark in text for mark in _MARKS)

@@ -62,6 +62,11 @@ def _is_name_part(parse: Parse, token: int) -> bool:
         return False
     if (dep == "nk" and parse.tags[token] not in _NAME_PART_TAGS) or parse.tags[token] == "PPER":
         return False
+    small = [parse.lower[word] for word in (token, head) if parse.words[word].islower()]
+    if (
+        len(small) == 1 and parse.entities[token] != "ORG" and small[0] not in WORDS["name_affixes"]
+    ):  # Lene mietweise
+        return False
     low, high = sorted((token, head))
     return high - low < 12 and _NEVER_IN_NAMES.isdisjoint(parse.tags[low + 1 : high])
 

@@ -75,3 +75,15 @@ def vocatives(m: Markables) -> Array:
 
     flags[flags] = list(map(is_set_off, np.flatnonzero(flags).tolist()))
     return cast(Array, flags)
+
+
+def addresses_by_title(m: Markables) -> Array:
+    """Each `Sie` or `Ihr` that opens a sentence with an address such as `Frau Roth` or `liebe Gäste`."""
+    titles = WORDS["female_titles"] | WORDS["male_titles"] | {"liebe", "lieber"}
+    rows = [
+        row for row in np.flatnonzero(m.shared(vocatives)).tolist() if m.parse.lower[m.start[row]] in titles
+    ]
+    places = m.sentence * 2 + (m.parse.quotations[m.head] > 0)
+    # After a name or a noun, a title is an apposition: `Sie wählten die Chefin, Frau Roth.`
+    rows = [row for row in rows if m.container[row] < 0 or not m.likely[m.container[row]] & m.likely[row]]
+    return cast(Array, m.may_be_polite & np.isin(places, places[rows]))

@@ -39,6 +39,7 @@ class GoldMention(NamedTuple):
     row: int  # -1 where no markable was found for it
     kind: Kind
     is_noun_phrase: bool
+    extent: tuple[int, int]
 
 
 class Labels:
@@ -49,6 +50,7 @@ class Labels:
         self.entity = np.full(len(m), -1)
         self.status = np.full(len(m), Status.UNLABELLED)
         self.chains: list[list[GoldMention]] = []
+        self.singletons: list[GoldMention] = []
         self.groups: dict[int, list[int]] = {}  # a group's first mention, and one mention of each member
         self._by_extent = {(phrase.start, phrase.end): row for row, phrase in enumerate(m.phrases)}
         partial = [gold.about(doc).get("coverage") == "partial" for doc in gold_docs]
@@ -93,16 +95,17 @@ class Labels:
             if kind == Kind.NONE and len(span) == 1 and span[0].lower_ in FORMS - {"das"}:
                 kind = KINDS_BY_TAG.get(span[0].tag_, Kind.NONE)
             is_pronoun = kind in PRONOUN_KINDS or m.parse.tags[phrase.head].startswith(("P", "ART"))
-            return GoldMention(phrase.head, row, kind, bool(phrase.conjuncts) or not is_pronoun)
+            return GoldMention(phrase.head, row, kind, bool(phrase.conjuncts) or not is_pronoun, extent)
 
         return locate
 
     def _add_doc(self, doc: Doc, number: int) -> None:
         locate = self._locator(doc, number)
-        for group in gold.clusters(doc):
+        for cluster in gold.clusters(doc):
+            group = [span for span in cluster if len(span)]
             mentions = [locate(span) for span in group if span.label_ not in (gold.CLAUSE, gold.SPLIT)]
             rows = [mention.row for mention in mentions if mention.row >= 0]
-            if len(mentions) < len(group):  # no noun phrase can be the right answer
+            if len(mentions) < max(len(group), 1):  # no noun phrase can be the right answer
                 self.status[rows] = Status.UNLABELLED
                 continue
             self.entity[rows], self.status[rows] = len(self.chains), Status.REFERS
@@ -111,8 +114,14 @@ class Labels:
             group, *members = (locate(doc[start:end]).row for start, end in extents)
             if group >= 0:
                 self.groups[group] = [member for member in members if member >= 0]
+        in_chains = {(span.start, span.end) for cluster in gold.clusters(doc) for span in cluster}
         for span in doc.spans.get(gold.MARKABLES, []):
-            if span.label_ in _STATUS_OF_LABEL and (row := locate(span).row) >= 0 and self.entity[row] < 0:
+            if not span.label_ and len(span) and (span.start, span.end) not in in_chains:
+                self.singletons.append(locate(span))
+            row = locate(span).row if span.label_ in _STATUS_OF_LABEL else -1
+            if row >= 0 and (
+                self.entity[row] < 0 or span.label_ == gold.UNRESOLVED
+            ):  # which may be in a chain
                 self.status[row] = _STATUS_OF_LABEL[span.label_]
 
     @cached_property

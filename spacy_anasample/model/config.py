@@ -84,9 +84,7 @@ class Setup:
     def check_plugins(self) -> None:
         """Refuse unknown names and options. Only training needs them all to be installed."""
         if self.features.name == "encoder":
-            raise AnasampleError(
-                'features.name = "encoder" can no longer be trained. Use the config `accurate`, or --from accurate.'
-            )
+            raise AnasampleError('features.name = "encoder" can no longer be trained. Use --config accurate.')
         registry.lookup("scorer", self.scorer.name)
         registry.completed("trainer", self.scorer)
         for kind in ("features", "sampler", "classifier"):

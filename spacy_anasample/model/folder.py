@@ -84,7 +84,8 @@ def from_files(read: Callable[[str], bytes], origin: object) -> Model:
         ) from error
 
 
-def _folder(name_or_folder: str | Path) -> Path:
+def folder_of(name_or_folder: str | Path) -> Path:
+    """The folder of a shipped model, or the given one."""
     shipped = shipped_models()
     folder = SHIPPED / name_or_folder if name_or_folder in shipped else Path(name_or_folder).expanduser()
     if not folder.is_dir():
@@ -101,12 +102,12 @@ def names_lost_folder(name: str) -> bool:
 
 def fingerprint(name_or_folder: str | Path) -> str:
     """Changes with the model, since the description holds the checksums of its files."""
-    return hashlib.sha256((_folder(name_or_folder) / DESCRIPTION).read_bytes()).hexdigest()
+    return hashlib.sha256((folder_of(name_or_folder) / DESCRIPTION).read_bytes()).hexdigest()
 
 
 def load_model(name_or_folder: str | Path) -> Model:
     """A shipped model, or the one in a folder."""
-    folder = _folder(name_or_folder)
+    folder = folder_of(name_or_folder)
     present = {path.name: path for path in folder.iterdir() if path.is_file()}
     return from_files(lambda name: present[name].read_bytes(), folder)
 

@@ -45,10 +45,12 @@ def check_encodable(text: str) -> None:
         ) from error
 
 
-def plain_json(value: Any) -> Verbatim:
-    """One line, for a value with nothing `Verbatim` in it."""
+def plain_json(value: Any, indent: int | None = None) -> Verbatim:
+    """For a value with nothing `Verbatim` in it. One line, unless it is indented."""
     return Verbatim(
-        _TO_ESCAPE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))
+        _TO_ESCAPE.sub(
+            lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False, indent=indent)
+        )
     )
 
 

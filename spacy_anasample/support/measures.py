@@ -23,14 +23,35 @@ def of_decisions(predicted: Array, labels: Array) -> dict[str, float]:
     return precision_recall_f(int((predicted & labels).sum()), int(predicted.sum()), int(labels.sum()))
 
 
+def _f1(counts: Array) -> Array:
+    right, made, gold = counts.T
+    return np.asarray(2 * right / np.maximum(made + gold, 1))
+
+
+def _resampled_f1(counts: Array) -> Array:
+    """(RESAMPLES,), with the same draws of documents for all counts of one length."""
+    random, size = np.random.default_rng(0), len(counts)
+    return _f1(np.array([counts[random.integers(size, size=size)].sum(axis=0) for _ in range(RESAMPLES)]))
+
+
+def _interval(values: Array, documents: int) -> list[float] | None:
+    return np.quantile(values, [0.025, 0.975]).round(4).tolist() if documents > 1 else None
+
+
 def figures(counts: Array) -> dict[str, Any]:
     """`counts` has a row (right, made, gold) for each document. The interval is the central 95% of F."""
     right, made, gold = counts.sum(axis=0).tolist()
-    draws = np.random.default_rng(0).multinomial(
-        len(counts), np.full(len(counts), 1 / len(counts)), RESAMPLES
-    )
-    totals = draws @ counts
-    low, high = np.quantile(2 * totals[:, 0] / np.maximum(totals[:, 1] + totals[:, 2], 1), [0.025, 0.975])
     scores = {name: round(value, 4) for name, value in precision_recall_f(right, made, gold).items()}
-    interval = [round(float(low), 4), round(float(high), 4)] if len(counts) > 1 else None
+    interval = _interval(_resampled_f1(counts), len(counts))
     return {"gold": int(gold), "made": int(made), "right": int(right), **scores, "f1_interval": interval}
+
+
+def paired_difference(counts: Array, against: Array) -> dict[str, Any]:
+    """Two F-scores on the same documents, and a paired bootstrap interval of their difference."""
+    own, other = (float(_f1(side.sum(axis=0))) for side in (counts, against))
+    return {
+        "f1": round(own, 4),
+        "against_f1": round(other, 4),
+        "difference": round(own - other, 4),
+        "interval": _interval(_resampled_f1(counts) - _resampled_f1(against), len(counts)),
+    }

@@ -3,17 +3,18 @@
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple, cast
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..component import AnaphoraResolver
+from ..doc import pieces
 from ..doc.cleaning import CleanText
 from ..errors import AnasampleError
+from ..grammar.parse import batches_of
 from ..pipelines import FACTORY, load_pipeline, without_resolver
-from . import pieces
 from .formats import WRITERS
 from .items import Extent, Item, Problem, Sentence, Text
 from .readers.markdown import fits_markup
@@ -74,27 +75,25 @@ def _given_tokens(parser: Language, text: str, sentences: list[Sentence]) -> Doc
     return Doc.from_docs(docs, ensure_whitespace=False) if docs else parser("")
 
 
-def _parsed(parser: Language, texts: list[Text]) -> Iterator[tuple[Doc, tuple[int, Move]]]:
-    """Each part of each text, with the text's number and the way back to its characters."""
+def _way_back(clean: CleanText, offset: int) -> Move:
+    def move(start: int, end: int) -> Extent:
+        return clean.original_extent(offset + start, offset + end)
 
-    def way_back(clean: CleanText, offset: int) -> Move:
-        def move(start: int, end: int) -> Extent:
-            return clean.original_extent(offset + start, offset + end)
+    return move
 
-        return move
 
-    short = []
-    for number, text in enumerate(texts):
-        if text.sentences is not None:
-            yield _given_tokens(parser, text.text, text.sentences), (number, unmoved)
-        elif len((clean := CleanText(text.text)).text) <= min(
-            pieces.LONGEST_SENTENCE, pieces.PIECE_CHARACTERS
-        ):
-            short.append((clean.text, (number, way_back(clean, 0))))
-        else:
-            for start, end in pieces.cut(clean.text, PART_CHARACTERS):
-                yield pieces.parse_long(parser, clean.text[start:end]), (number, way_back(clean, start))
-    yield from parser.pipe(short, as_tuples=True)
+def _parsed(parser: Language, texts: list[Text]) -> tuple[Iterator[Doc], list[tuple[int, Move]]]:
+    """Each part of each text, and for each the text's number and the way back to its characters."""
+    given = {
+        n: _given_tokens(parser, t.text, t.sentences) for n, t in enumerate(texts) if t.sentences is not None
+    }
+    cleaned = {number: CleanText(text.text) for number, text in enumerate(texts) if number not in given}
+    parts = [
+        (n, clean, *part) for n, clean in cleaned.items() for part in pieces.cut(clean.text, PART_CHARACTERS)
+    ]
+    docs = pieces.parse_all(parser, (clean.text[start:end] for _, clean, start, end in parts))
+    ways = [(number, _way_back(clean, start)) for number, clean, start, _ in parts]
+    return chain(given.values(), docs), [*((number, unmoved) for number in given), *ways]
 
 
 def resolve_texts(
@@ -102,16 +101,12 @@ def resolve_texts(
 ) -> list[Result]:
     """One result for each text."""
     results = [Result(text, sentences=list(text.sentences or ())) for text in texts]
-    for is_long, parts in groupby(
-        _parsed(tools.parser, texts), lambda part: len(part[0]) > pieces.LONGEST_SENTENCE
-    ):
-        for batch in ([part] for part in parts) if is_long else [list(parts)]:
-            docs = [doc for doc, _ in batch]
-            tools.resolver.set_annotations(docs, tools.resolver.predict(docs))
-            for doc, (number, move) in batch:
-                results[number].add(doc, move, rewrite)
-                if with_words and texts[number].sentences is None:
-                    results[number].add_sentences(doc, move)
+    docs, ways = _parsed(tools.parser, texts)
+    resolved = (doc for batch in batches_of(docs) for doc in tools.resolver.pipe(batch))
+    for doc, (number, move) in zip(resolved, ways, strict=True):
+        results[number].add(doc, move, rewrite)
+        if with_words and texts[number].sentences is None:
+            results[number].add_sentences(doc, move)
     for result in results:
         if result.replacements and (markup := result.source.markup):
             result.replacements = [found for found in result.replacements if fits_markup(found, markup)]

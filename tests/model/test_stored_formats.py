@@ -10,7 +10,7 @@ from spacy.tokens import Doc, DocBin
 from spacy_anasample import AnasampleError
 from spacy_anasample.corpora import read_corpus
 from spacy_anasample.corpora.gold import about, clusters
-from spacy_anasample.doc.attributes import LINK, record_key
+from spacy_anasample.doc.store import LINK, key
 
 STORED = DATA / "stored"
 EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
@@ -43,6 +43,6 @@ def test_newer_versions_are_refused(tmp_path):
     DocBin(docs=[gold]).to_disk(tmp_path / "new.spacy")
     with pytest.raises(AnasampleError, match="Upgrade"):
         read_corpus(tmp_path / "new.spacy")
-    doc.user_data[record_key(LINK, 0)] = (99,)
+    doc.user_data[key(LINK, 0)] = (99,)
     with pytest.raises(AnasampleError, match="Upgrade"):
         everything(doc)

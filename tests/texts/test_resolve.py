@@ -17,9 +17,10 @@ from playwright.sync_api import sync_playwright
 from spacy_anasample import render
 from spacy_anasample.corpora import read_corpus
 from spacy_anasample.corpora.gold import clusters
-from spacy_anasample.texts import inputs, worker
-from spacy_anasample.texts.cleaning import CleanText
-from spacy_anasample.texts.inputs import Text
+from spacy_anasample.doc import pieces
+from spacy_anasample.doc.cleaning import CleanText
+from spacy_anasample.support import streams
+from spacy_anasample.texts import worker
 
 STORY = (
     "Die Bäckerin öffnet früh ihren Laden. Sie grüßt den Bürgermeister.\n\nEr kauft ein Brötchen und isst es."
@@ -66,6 +67,7 @@ def test_jsonl_keeps_fields_and_can_be_trained_on(run, tmp_path):
         "antecedent": [0, 8],
         "head": [4, 8],
         "entity": "Der Hund",
+        "entity_id": 0,
         "kind": "personal",
     }
     assert (record["id"], record["year"], record["links"]) == (7, 2001, [link])
@@ -118,7 +120,7 @@ def test_clean_offsets_lead_back_in_order(text):
 
 
 def test_bad_input_is_reported_and_the_run_goes_on(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(inputs, "MAX_CHARACTERS", 5000)
+    monkeypatch.setattr(streams, "MAX_CHARACTERS", 5000)
     good = json.dumps({"text": TEXT})
     (tmp_path / "a.jsonl").write_text("\n".join([good, '{"text": 3}', "[" * 4000, "x" * 9000, good]))
     (tmp_path / "b.pdf").write_bytes(b"%PDF-1.7 ...")
@@ -138,16 +140,17 @@ def test_output_never_replaces_an_input(run, tmp_path):
     assert "overwrite" in run("resolve", tmp_path, "-o", tmp_path / "a.txt", status=1).stderr
 
 
-def test_chains_carry_over_the_cuts_of_a_book(nlp, monkeypatch):
-    monkeypatch.setattr(worker, "PIECE_CHARACTERS", 400)
+@pytest.mark.parametrize("part", [1000, 10**6])
+def test_entities_carry_over_the_cuts_of_a_book(run, monkeypatch, part):
+    monkeypatch.setattr(pieces, "PIECE_CHARACTERS", 400)
+    monkeypatch.setattr(worker, "PART_CHARACTERS", part)
     book = (
-        "Eva Lindner kam spät. " + "Sie lachte laut. Sie blieb lange.\n\n" * 40 + "Lindner ging. Sie winkte."
-    )
-    (result,) = worker.resolve_texts(nlp, [Text("book", book, "book")], with_words=True)
-    assert [book[slice(*link.pronoun)] for link in result.links] == ["Sie"] * 81
-    assert {(link.entity.text, link.chain) for link in result.links} == {("Eva Lindner", 0)}
-    assert result.links[-2].antecedent.extent == (0, 11)
-    assert "".join(word.form for words in result.sentences for word in words) == "".join(book.split())
+        "Eva Lindner kam spät. " + "Sie lachte laut. " * 28 + "Sie blieb.\n\n"
+    ) * 3 + "Lindner ging. Sie winkte."
+    (record,) = records(run("resolve", "--text", book, "--format", "jsonl").stdout)
+    assert [book[slice(*link["pronoun"])] for link in record["links"]] == ["Sie"] * 88
+    assert {(link["entity"], link["entity_id"]) for link in record["links"]} == {("Eva Lindner", 0)}
+    assert len(record["entities"]) == 1
 
 
 def test_explain(run):

@@ -7,7 +7,8 @@ import re
 import tempfile
 from pathlib import Path
 
-from training.common import ROOT, run_measured
+from training.benchmarks.measuring import run_measured
+from training.common import ROOT
 
 SIZES = (500_000, 2_000_000)
 COPIES_PER_ARTICLE = 20

@@ -10,7 +10,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from training.common import records, run_measured
+from training.benchmarks.measuring import run_measured
+from training.common import records
 
 
 def resolve(texts: list[dict[str, str]], jobs: int) -> float:

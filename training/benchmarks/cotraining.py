@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from training.common import run_measured
+from training.benchmarks.measuring import run_measured
 
 if __name__ == "__main__":
     corpus, jobs = Path(sys.argv[1]) / "pcc", sys.argv[2] if len(sys.argv) > 2 else "2"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from spacy.tokens import Doc
 
 from ..parse import Parse
-from . import arguments, boundaries, tags
+from . import arguments, boundaries, names, tags
 
 
 def repaired_parse(docs: Sequence[Doc]) -> Parse:
@@ -13,5 +13,6 @@ def repaired_parse(docs: Sequence[Doc]) -> Parse:
     parse = Parse(docs)
     boundaries.mend(parse)
     tags.mend(parse)
+    names.mend(parse)
     arguments.mend(parse)
     return parse

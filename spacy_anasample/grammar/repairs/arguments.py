@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-from ..lexicon import is_human, lexicon
 from ..parse import Parse, tokens_where
 from ..words import WORDS
 
@@ -51,18 +50,8 @@ def _mend_missing_comma(parse: Parse, token: int) -> None:
             parse.deps[speaker] = "sb"
 
 
-def _mend_genitive_name(parse: Parse, token: int) -> None:
-    """`die Vororte Wiens` is no name, as `die Stadt Wien` is."""
-    word, noun = parse.words[token], parse.heads[token]
-    is_attached = parse.deps[token] == "nk" and noun == token - 1 and parse.tags[noun] == "NN"
-    if is_attached and word.endswith("s") and lexicon().has(word[:-1]) and not is_human(parse.words[noun]):
-        parse.deps[token] = "ag"
-
-
 def mend(parse: Parse) -> None:
     """Apply all of these repairs."""
     for token in tokens_where(parse.lower, {"ihr", "er", "sie"}):
         (_mend_dative_ihr if parse.lower[token] == "ihr" else _mend_missing_comma)(parse, token)
-    for token in tokens_where(parse.entities, {"LOC"}):
-        _mend_genitive_name(parse, token)
     _keep_one_subject(parse)

@@ -1,14 +1,14 @@
 """Part what the parser joined over a blank line, and join what it parted at an initial or a bracket."""
 
 import re
-from itertools import pairwise
 
 import numpy as np
 
 from ...support.arrays import Array, run_starts
-from ..parse import Parse
+from ..parse import MAX_CLIMB, Parse, tokens_where
 from ..words import WORDS
 
+MAX_BRACKET_TOKENS = 60
 _INITIAL = re.compile(r"[A-ZÄÖÜ]\.")
 _NOUN_TAGS = ("NN", "NE")
 _PARTS_OF_PHRASES = ("nk", "pnc", "app", "ag", "par", "cj")
@@ -34,42 +34,45 @@ def _part_paragraphs(parse: Parse, starts: Array) -> None:
             starts[first] = True
 
 
-def _root_before(parse: Parse, first: int, previous: int) -> int:
-    """The noun that is the root of a verbless sentence, or -1."""
-    if parse.paragraphs[previous] != parse.paragraphs[first] or parse.before(first) < 0:
-        return -1
-    if any(tag.endswith("FIN") for tag in parse.tags[previous:first]):
-        return -1
-    return next(
-        (t for t in range(previous, first) if parse.heads[t] == t and parse.tags[t] in _NOUN_TAGS), -1
-    )
-
-
-def _join_sentences(parse: Parse, starts: Array) -> None:
-    firsts = np.flatnonzero(starts).tolist()
-    for previous, first in pairwise(firsts):
-        word, before = parse.words[first], parse.before(first)
-        if parse.heads[first] != first:
-            continue
-        if _INITIAL.fullmatch(word) and parse.tag_at(before) in _NOUN_TAGS and before == first - 1:
-            if not parse.children.get(first):  # des Ehepaars K.
-                parse.attach(first, before, "nk")
+def _join_initials(parse: Parse, starts: Array) -> None:
+    """The parser makes a sentence of the initial in `des Ehepaars K. Er ist ...`."""
+    for first in np.flatnonzero(starts).tolist():
+        is_alone = parse.heads[first] == first and not parse.children.get(first)
+        if is_alone and _INITIAL.fullmatch(parse.words[first]) and parse.before(first) == first - 1 >= 0:
+            if parse.tags[first - 1] in _NOUN_TAGS:
+                parse.attach(first, first - 1, "nk")
                 starts[first] = False
-        elif (
-            word.islower()
-            and parse.tags[first].endswith("FIN")
-            and (noun := _root_before(parse, first, previous)) >= 0
+            # Only a title needs it in its span, which then crosses the end of the Doc's own sentence.
+            parse.tags[first] = "NE" if parse.lower[first - 1] in WORDS["name_affixes"] else "$("
+
+
+def _join_over_brackets(parse: Parse, starts: Array) -> None:
+    """In `Rosa Kamm (* 1899 in Gera) war die Tochter`, the parser loses the verb's subject."""
+    for closing in tokens_where(parse.words, {")"}):
+        verb = parse.after(closing)
+        if not (
+            parse.tag_at(verb).endswith("FIN") and parse.heads[verb] == verb and parse.words[verb].islower()
         ):
-            # Rosa Kamm (1899 bis 1970) war die Tochter
-            if (subject := parse.child(first, "sb")) >= 0 and parse.lemmas[first] in WORDS["copulas"]:
-                parse.deps[subject] = "pd"
-            parse.attach(noun, first, "sb" if parse.child(first, "sb") < 0 else "oa")
-            starts[first] = False
+            continue
+        earlier = range(closing, max(closing - MAX_BRACKET_TOKENS, parse.offsets[parse.doc_of[closing]]), -1)
+        noun = next((token - 1 for token in earlier if parse.words[token] == "("), verb)
+        for _ in range(MAX_CLIMB):
+            noun = parse.heads[noun]
+        if (
+            noun < closing
+            and parse.tags[noun] in _NOUN_TAGS
+            and parse.paragraphs[noun] == parse.paragraphs[verb]
+        ):
+            if (subject := parse.child(verb, "sb")) >= 0:
+                parse.deps[subject] = "pd" if parse.lemmas[verb] in WORDS["copulas"] else "oa"
+            parse.attach(noun, verb, "sb")
+            starts[noun + 1 : verb + 1] = False
 
 
 def mend(parse: Parse) -> None:
     """Afterwards no dependency and no sentence crosses a blank line."""
     starts = np.diff(parse.sentences, prepend=-1) > 0
     _part_paragraphs(parse, starts)
-    _join_sentences(parse, starts)
+    _join_initials(parse, starts)
+    _join_over_brackets(parse, starts)
     parse.sentences = np.cumsum(starts) - 1

@@ -83,7 +83,8 @@ def _retag_imperatives(parse: Parse) -> None:
         if parse.heads[first] != first or parse.tags[first] != "NN" or parse.entities[first]:
             continue
         name = parse.child(first, "nk")
-        is_strange = not lexicon().has(parse.words[first]) and not is_human(parse.words[first])
+        may_be_verb = lexicon().has(parse.lower[first]) or not lexicon().has(parse.words[first])
+        is_strange = may_be_verb and not is_human(parse.words[first])
         if name > first and parse.tags[name] == "NE" and is_strange and "!" in parse.words[first:end]:
             parse.tags[first], parse.deps[name] = "VVIMP", "oa"
 
@@ -95,10 +96,18 @@ def _retag_first_names(parse: Parse) -> None:
             parse.tags[token] = "NE"
 
 
+def _retag_verbs(parse: Parse) -> None:
+    """An adjective cannot have both a subject and an object: `Die Polizei befragte Frau Roth`."""
+    for token in tokens_where(parse.deps, {"ROOT"}):
+        if parse.tags[token] == "ADJA" and min(parse.child(token, "sb"), parse.child(token, "oa")) >= 0:
+            parse.tags[token] = "VVFIN"
+
+
 def mend(parse: Parse) -> None:
     """Apply all of these repairs."""
     _retag_inclusive_forms(parse)
     _retag_nouns(parse)
+    _retag_verbs(parse)
     _retag_first_names(parse)
     _retag_lone_articles(parse)
     _retag_imperatives(parse)

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import accumulate, pairwise
 
+from ...corpora.webanno import NO_ANTECEDENT
 from ...errors import AnasampleError
 from ..items import Extent
 from ..result import Result
@@ -13,7 +14,6 @@ HEADER = (
     "#FORMAT=WebAnno TSV 3.3\n"
     "#T_CH=de.tudarmstadt.ukp.dkpro.core.api.coref.type.CoreferenceLink|referenceRelation|referenceType\n\n"
 )
-NO_ANTECEDENT = "none"
 _CONTROLS = {"\t": r"\t", "\n": r"\n", "\r": r"\r", "\f": r"\f"}
 _IN_TEXT, _IN_CELLS = r"[\\\t\r\f]", r"[][\\|_;*\t\n\r\f]|->"
 
@@ -53,8 +53,14 @@ def document(result: Result, number: int) -> str:
     in_chains = {extent for mentions in chains for extent in mentions}
     chains += [{extent: NO_ANTECEDENT} for extent in result.unlinked if extent not in in_chains]
     relations, types = defaultdict[int, list[str]](list), defaultdict[int, list[str]](list)
+    empty: dict[
+        int, list[tuple[int, str, str]]
+    ] = {}  # mentions with no words, by the token that they stand at
     for chain, mentions in enumerate(chains, 1):
         for place, ((start, end), kind) in enumerate(mentions.items(), 1):
+            if start == end:
+                token = starts[max(bisect_right(starts, start) - 1, 0)]
+                empty.setdefault(token, []).append((units[start], f"*->{chain}-{place}", f"*[{chain}]"))
             for token in starts[bisect_left(starts, start) : bisect_left(starts, end)]:
                 relations[token].append(f"*->{chain}-{place}")
                 types[token].append(f"{kind or '*'}[{chain}]")
@@ -68,5 +74,7 @@ def document(result: Result, number: int) -> str:
             cells = ["|".join(column[start]) or "_" for column in (relations, types)]
             word = _escaped(text[start:end], _IN_CELLS)
             lines.append("\t".join([f"{count}-{place}", f"{units[start]}-{units[end]}", word, *cells, ""]))
+            for part, (offset, *labels) in enumerate(empty.get(start, ()), 1):
+                lines.append("\t".join([f"{count}-{place}.{part}", f"{offset}-{offset}", "", *labels, ""]))
         lines.append("")
     return "\n".join(lines) + "\n" * (not sentences)
