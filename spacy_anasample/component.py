@@ -18,7 +18,7 @@ from .corpora.docbin import usable
 from .corpora.gold import MARKABLES, clusters
 from .doc import store
 from .doc.entities import get_chains
-from .doc.reading import Reading, reading_of
+from .doc.reading import cleaned, is_untidy
 from .doc.records import records_by_doc
 from .doc.store import Records
 from .errors import AnasampleError
@@ -110,17 +110,19 @@ class AnaphoraResolver(Pipe):
             return []
         for doc in docs:
             check_annotation(doc)
-        readings = [reading_of(doc, self._may_clean, self._parse) for doc in docs]
-        resolution = self.load().run([reading.read for reading in readings], self.request).resolution
-        found = records_by_doc(resolution, [reading.locate for reading in readings])
-        if any(reading.clean for reading in readings):
-            # Rewriting needs the good parse, which only the cleaned copy has.
-            own = [Reading(r.read, r.clean.text, r.read) if r.clean else r for r in readings]
-            copies = records_by_doc(resolution, [reading.locate for reading in own])
-            for reading, records, copy in zip(readings, found, copies, strict=True):
-                if reading.clean:
-                    store.write(reading.read, copy)
-                    records |= stored_plans(reading)
+        untidy = {
+            n: cleaned(doc, self._parse)
+            for n, doc in enumerate(docs)
+            if is_untidy(doc) and self._may_clean(doc)
+        }
+        read = [untidy[number].copy if number in untidy else doc for number, doc in enumerate(docs)]
+        resolution = self.load().run(read, self.request).resolution
+        found = records_by_doc(resolution, {number: own.locate for number, own in untidy.items()})
+        # Rewriting needs the good parse, which only the cleaned copy has.
+        of_copies = records_by_doc(resolution, {}) if untidy else []
+        for number, own in untidy.items():
+            store.write(own.copy, of_copies[number])
+            found[number] |= stored_plans(own)
         return found
 
     def _neighbours(self) -> tuple[list[str], list[str]]:

@@ -26,6 +26,13 @@ def nlp():
 
 
 @pytest.fixture(scope="session")
+def resolve_all(parser):
+    """From a text to a Doc with all kinds of mention."""
+    component = spacy.blank("de").add_pipe("anaphora_resolver", config={"mentions": "all"})
+    return lambda text: component(parser(text))
+
+
+@pytest.fixture(scope="session")
 def sample_docs():
     return read_corpus("sample")
 

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import numpy as np
@@ -40,12 +41,24 @@ def built(description):
     )
 
 
-def decoded(decoder, doc, scores, threshold=0.5, calibration=None):
+def decoded(decoder, doc, scores, threshold=0.5, calibration=None, groups=None):
     """`scores` is by rows of anaphor and candidate. A row paired with itself is "no antecedent"."""
     setup = Setup.from_dict({"decoder": {"name": decoder}, "pairs": {"filter": "lenient"}})
     keys = sorted(scores)
-    ranking = Ranking(Pairs(Markables([doc]), *np.array(keys).T), np.array([scores[key] for key in keys]))
+    ranking = Ranking(
+        Pairs(Markables([doc], full=decoder == "chains"), *np.array(keys).T),
+        np.array([scores[key] for key in keys]),
+        groups,
+    )
     return setup.make_decoder().decode(ranking, calibration or Calibration(), threshold)
+
+
+def records(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def entities(doc):
+    return [[span.text for span in entity.mentions] for entity in doc._.anaphora_entities]
 
 
 def links(doc):

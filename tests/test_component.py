@@ -20,7 +20,7 @@ def test_attributes(nlp):
     assert doc._.anaphora == [doc[3]._.anaphora, link]
     assert doc._.anaphora_chains == [[doc[0:2], doc[3:4], doc[6:7]]]
     assert doc._.anaphora_text == "Die Ärztin parkt ihren [Die Ärztin] Wagen. Sie [Die Ärztin] ist spät dran."
-    assert not doc.spans
+    assert not any(doc.spans.values())
     with pytest.raises(dataclasses.FrozenInstanceError):
         link.score = 1
 
@@ -39,7 +39,7 @@ def test_settings(parser):
     assert links(resolver(pronouns=["possessive"])(parser(TEXT))) == [("ihren", "Die Ärztin")]
     assert links(resolver(threshold=1.0)(parser(TEXT))) == []
     doc = resolver(span_prefix="coref_clusters")(parser(TEXT))
-    assert {key: list(group) for key, group in doc.spans.items()} == {
+    assert {key: list(group) for key, group in doc.spans.items() if group} == {
         "coref_clusters_1": doc._.anaphora_chains[0]
     }
 

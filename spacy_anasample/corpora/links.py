@@ -73,7 +73,7 @@ def _checked_link(link: Any, text: str) -> Link:
 
 
 def _stale_head(head: str, antecedent: str) -> AnasampleError:
-    return AnasampleError(f'"head" is {head[:40]!r}, but "antecedent" {antecedent[:60]!r}. Delete "head".')
+    return AnasampleError(f'"head" {head[:40]!r} does not fit {antecedent[:60]!r}. Drop it.')
 
 
 def checked_links(record: dict[str, Any]) -> list[Link]:

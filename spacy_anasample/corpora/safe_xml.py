@@ -48,11 +48,11 @@ def elements(path: Path, *names: str) -> Iterator[Element]:
                     problem = (
                         f"{entity.text} is declared in a DTD, which is not read. Replace it by its text."
                     )
-                    raise bad_file(path, problem, element.sourceline)  # type: ignore[arg-type]
+                    raise bad_file(path, problem, element.sourceline)
                 yield element
                 element.clear()
             # In an attribute, the parser drops such an entity with a warning.
-            if undeclared := found.error_log.filter_types([etree.ErrorTypes.WAR_UNDECLARED_ENTITY]):  # type: ignore[attr-defined]
+            if undeclared := found.error_log.filter_types([etree.ErrorTypes.WAR_UNDECLARED_ENTITY]):
                 problem = f"{undeclared[0].message}, since a DTD is not read. Replace it by its text."
                 raise bad_file(path, problem, undeclared[0].line)
         except etree.XMLSyntaxError as error:

@@ -103,6 +103,8 @@ def _nearest_noun_phrase(m: Markables, anaphor: int, target: int, nouns: list[in
 
 def _fullest_mention(m: Markables, mentions: list[int]) -> int:
     """The longest name, else the first mention. One late occurrence among very many is a slip or a joke."""
+    if len(mentions) == 1:
+        return mentions[0]
     counts = Counter(m.names[row] for row in mentions if row in m.names)
 
     def fullness(row: int) -> tuple[int, bool, bool]:

@@ -20,7 +20,7 @@ from .groups import members_by_rule, members_by_score
 from .resolution import Resolution
 from .vetoes import Entities, Growing
 
-NEGLIGIBLE = 0.003
+NEGLIGIBLE, HOPELESS = 0.008, 0.2
 # The score of a link that grammar makes, such as that of a repeated name.
 BY_GRAMMAR = 0.95
 # Two people's names are joined for the rest of the text, so that takes more than the threshold.
@@ -122,6 +122,10 @@ class _Reading:
         return not entity.has_noun and bool(self._m.may_be_polite[entity.rows[-4:]].all())
 
     def _resolve(self, row: int, candidates: list[Option], is_repeat: bool) -> None:
+        if self._is_noun[row] and sum(share for _, share in candidates) < self._noun_threshold * HOPELESS:
+            candidates = []  # as most nouns are new, this saves much time
+            if row not in (self._ranking.groups or ()):
+                return
         own = self._entities[row]
         options = self._decided.options[row] = self._options(row, candidates)
         target, score = options[0] if options else (row, 0.0)

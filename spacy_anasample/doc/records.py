@@ -1,21 +1,32 @@
 """Turn a Resolution into the records for its Docs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from ..decoding.resolution import Resolution
 from ..grammar.markables import Markables
 from ..grammar.pronouns import KINDS, Kind
-from .store import LINK, MENTIONS, RESOLVED, UNLINKED, VERSION, LinkRecord, MentionRecord, Place, Records, key
+from .store import (
+    LINK,
+    MENTIONS,
+    RESOLVED,
+    UNLINKED,
+    VERSION,
+    LinkRecord,
+    MentionRecord,
+    Place,
+    Records,
+    checksum,
+    key,
+)
 
-# From the start and end of some characters in a Doc that was read, to a place from the start of the
-# Doc that gets the records.
+# From characters of a cleaned copy to a place from the start of the user's Doc.
 Locate = Callable[[int, int], Place]
 
 
 def _kind_of_mention(m: Markables, row: int) -> str:
     if m.kind[row] != Kind.NONE:
-        return KINDS[m.kind[row]]
+        return KINDS[int(m.kind[row])]
     return "indefinite" if m.is_noun_phrase[row] else "other"
 
 
@@ -24,20 +35,27 @@ def _seen_from(origin: int, place: Place) -> Place:
     return start - origin, length, checksum
 
 
-def records_by_doc(resolution: Resolution, locators: Sequence[Locate]) -> list[Records]:
-    """One set of records for each Doc of the batch."""
+def records_by_doc(resolution: Resolution, locators: Mapping[int, Locate]) -> list[Records]:
+    """One set of records for each Doc of the batch. That of a cleaned copy is for the user's own Doc."""
     m = resolution.markables
-    offsets, words, docs = m.parse.characters.tolist(), m.parse.raw_words, m.doc.tolist()
-    records: list[Records] = [{key(RESOLVED, 0): (VERSION, False)} for _ in locators]
+    offsets, words, spaces = m.parse.characters.tolist(), m.parse.raw_words, m.parse.spaces
+    docs: list[int] = m.doc.tolist()
+    records: list[Records] = [{key(RESOLVED, 0): (VERSION, False)} for _ in m.parse.docs]
+
+    def place_of(row: int, start: int, end: int) -> Place:
+        text = words[end - 1]
+        if end - start > 1:
+            text = "".join([words[token] + " " * spaces[token] for token in range(start, end - 1)]) + text
+        if locate := locators.get(docs[row]):
+            return locate(offsets[start], offsets[start] + len(text))
+        return offsets[start], len(text), checksum(text)
 
     @cache
     def phrase(row: int) -> Place:
-        last = m.phrases[row].end - 1
-        return locators[docs[row]](offsets[m.phrases[row].start], offsets[last] + len(words[last]))
+        return place_of(row, m.phrases[row].start, m.phrases[row].end)
 
     def head(row: int) -> Place:
-        token = m.phrases[row].head
-        return locators[docs[row]](offsets[token], offsets[token] + len(words[token]))
+        return place_of(row, m.phrases[row].head, m.phrases[row].head + 1)
 
     kinds = {link.anaphor: KINDS[link.kind] for link in resolution.links}
     for link in resolution.links:

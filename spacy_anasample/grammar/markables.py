@@ -92,7 +92,9 @@ class Markables:
         is_new = one_of(self.article, Article.INDEFINITE, Article.NEGATIVE)
         self.kind[one_of(self.form, Form.COMMON, Form.COORDINATION) & ~is_new] = Kind.DEFINITE
         others = np.flatnonzero(self.form == Form.OTHER_PRONOUN)
-        self.kind[others] = [_KINDS_OF_OTHER_PRONOUNS.get(words[row], Kind.NONE) for row in others.tolist()]
+        self.kind[others] = _column(
+            [_KINDS_OF_OTHER_PRONOUNS.get(words[row], Kind.NONE) for row in others.tolist()]
+        )
         self.kind[self.person != Person.THIRD] = Kind.SPEAKER
         for values in (self.tagged, self.likely, self.possible):
             values[is_adverb] = ANY
@@ -103,7 +105,7 @@ class Markables:
     def person(self) -> Array:
         """The `Person` of each markable."""
         persons, rows = np.full(len(self), Person.THIRD), np.flatnonzero(self.form == Form.OTHER_PERSON)
-        persons[rows] = [person_of(self.clauses, token) for token in self.head[rows].tolist()]
+        persons[rows] = _column([person_of(self.clauses, token) for token in self.head[rows].tolist()])
         return persons
 
     def __len__(self) -> int:

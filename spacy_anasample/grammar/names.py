@@ -69,7 +69,7 @@ def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str,
     if phrase.head not in tokens and not is_human(parse.words[phrase.head]):
         is_family = parse.lower[phrase.head].endswith(("familie", "paar", "regierung"))
         if is_family or parse.entities[tokens[-1]] == "PER":
-            tokens = core
+            tokens = list(core)
     while len(tokens) > 1 and _is_title(parse, *tokens[:2]):  # Baron Botho
         tokens = tokens[1:]
     if (

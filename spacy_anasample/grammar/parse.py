@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from bisect import insort
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import compress, count
@@ -91,11 +90,14 @@ def tokens_where(column: list[str], values: Container[str]) -> Iterator[int]:
     return compress(count(), map(values.__contains__, column))
 
 
-def _group_by_head(heads: Array, tokens: Array) -> dict[int, list[int]]:
+def _group_by_head(heads: Array, tokens: Array) -> dict[int, tuple[int, ...]]:
+    """Tuples of numbers cost the garbage collector nothing, where lists would."""
     tokens = tokens[heads[tokens].argsort(kind="stable")]
     starts = run_starts(heads[tokens])
     parts = map(slice, starts.tolist(), [*starts[1:].tolist(), len(tokens)])
-    return dict(zip(heads[tokens[starts]].tolist(), map(tokens.tolist().__getitem__, parts), strict=True))
+    return dict(
+        zip(heads[tokens[starts]].tolist(), map(tuple(tokens.tolist()).__getitem__, parts), strict=True)
+    )
 
 
 class Parse:
@@ -161,11 +163,11 @@ class Parse:
 
     def attach(self, token: int, head: int, dep: str) -> None:
         """Hang a token on another head, or on itself as a root. For repairs, before anything is derived."""
-        if token in (siblings := self.children.get(self.heads[token], [])):
-            siblings.remove(token)
+        old = self.heads[token]
+        self.children[old] = tuple(child for child in self.children.get(old, ()) if child != token)
         self.heads[token], self.deps[token] = head, dep
         if head != token:
-            insort(self.children.setdefault(head, []), token)
+            self.children[head] = tuple(sorted((*self.children.get(head, ()), token)))
 
     def is_below(self, token: int, ancestor: int) -> bool:
         """Whether a token is another, or depends on it. In doubt, as in a very deep tree, it does."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..errors import AnasampleError
 from .clauses import NOUN_TAGS, PREPOSITION_TAGS, Clauses
-from .parse import Parse
+from .parse import Parse, tokens_where
 from .persons import PERSON_OF_WORD
 from .pronouns import ADVERBS, FORMS, KINDS_BY_TAG, Kind, pronoun_kind
 from .words import WORDS
@@ -19,6 +19,7 @@ _NEVER_IN_NAMES = frozenset(
     {"$,", "$.", "ADV", "VVFIN", "VAFIN", "VMFIN", "PPER", "PRF", "PTKNEG", "APPRART"}
 )
 _MODIFIER_TAGS = frozenset({"ART", "ADJA", "CARD", "PDAT", "PIAT", "PPOSAT"})
+_FURTHER_WORDS = ADVERBS.union(PERSON_OF_WORD)
 _INCLUSIVE = re.compile(r"\w+(?:[*:_/(]-?innen\)?|(?<=[a-zß])Innen)")
 
 
@@ -29,8 +30,8 @@ class Phrase(NamedTuple):
     start: int
     end: int
     kind: Kind
-    core: list[int]  # the head with its titles and name parts
-    conjuncts: list[int]  # their heads; empty unless this is a coordination
+    core: tuple[int, ...]  # the head with its titles and name parts
+    conjuncts: tuple[int, ...]  # their heads; empty unless this is a coordination
 
     @property
     def is_pronoun(self) -> bool:
@@ -71,7 +72,7 @@ def _is_name_part(parse: Parse, token: int) -> bool:
     return high - low < 12 and _NEVER_IN_NAMES.isdisjoint(parse.tags[low + 1 : high])
 
 
-def core_of(parse: Parse, head: int) -> list[int]:
+def core_of(parse: Parse, head: int) -> tuple[int, ...]:
     """A head with its titles and name parts, in text order."""
     core = [head]
     for token in core:
@@ -80,8 +81,7 @@ def core_of(parse: Parse, head: int) -> list[int]:
                 parse, child
             ):
                 core.append(child)
-    core.sort()
-    return core
+    return tuple(sorted(core))
 
 
 def conjuncts_of(parse: Parse, head: int, end: int) -> list[int]:
@@ -188,26 +188,26 @@ def parsed_phrases(clauses: Clauses, first: int, end: int, trust_tags: bool = Fa
         elif not _heads_noun_phrase(parse, token):
             continue
         elif (start := _plain_start(parse, token)) >= 0:
-            stop, core = token + 1, [token]
+            stop, core = token + 1, (token,)
         else:
             (start, stop), core = _extent(parse, token), core_of(parse, token)
-        yield Phrase(token, start, stop, kind, core, [])
+        yield Phrase(token, start, stop, kind, core, ())
         if conjoined.isdisjoint(core):
             continue
         if parse.deps[token] != "cj" or parse.tags[clauses.first_conjunct[token]][:1] not in "NP":
             for member in reversed(core):
                 if kind != Kind.POSSESSIVE and (conjuncts := conjuncts_of(parse, member, end)):
                     last = _extent(parse, conjuncts[-1])[1]
-                    yield Phrase(token, start, last, Kind.NONE, core, [token, *conjuncts[1:]])
+                    yield Phrase(token, start, last, Kind.NONE, core, (token, *conjuncts[1:]))
                     break
 
 
 def further_phrases(parse: Parse, first: int, end: int) -> Iterator[Phrase]:
     """What only full coreference needs: `mein`, `dein`, and pronominal adverbs such as `darin`."""
-    for token, word in enumerate(parse.lower[first:end], first):
-        is_person = word in PERSON_OF_WORD and parse.tags[token][0] not in "VN"
-        if is_person or word in ADVERBS:
-            yield Phrase(token, token, token + 1, Kind.NONE, [token], [])
+    for token in tokens_where(parse.lower[first:end], _FURTHER_WORDS):
+        token += first
+        if parse.lower[token] in ADVERBS or parse.tags[token][0] not in "VN":
+            yield Phrase(token, token, token + 1, Kind.NONE, (token,), ())
 
 
 def head_of(parse: Parse, start: int, end: int) -> int:
@@ -227,14 +227,14 @@ def given_phrase(clauses: Clauses, start: int, end: int, trust_tags: bool) -> Ph
     """The markable for a span that a user or a corpus gives."""
     parse = clauses.parse
     head = head_of(parse, start, end)
-    core = [token for token in core_of(parse, head) if start <= token < end]
+    core = tuple(token for token in core_of(parse, head) if start <= token < end)
     conjuncts = next((found for token in reversed(core) if (found := conjuncts_of(parse, token, end))), [])
     if conjuncts:
-        return Phrase(head, start, end, Kind.NONE, core, [head, *conjuncts[1:]])
+        return Phrase(head, start, end, Kind.NONE, core, (head, *conjuncts[1:]))
     kind = pronoun_kind(clauses, head)
     if kind == Kind.NONE and trust_tags:
         kind = _kind_by_tag(parse, head)
-    return Phrase(head, start, end, kind, core, [])
+    return Phrase(head, start, end, kind, core, ())
 
 
 def _kind_by_tag(parse: Parse, token: int) -> Kind:

@@ -28,15 +28,21 @@ def verb_arguments(m: Markables) -> Array:
     return clauses
 
 
+def _governors(m: Markables) -> Array:
+    return np.array([role.governor for role in m.roles], dtype=np.int64)
+
+
 def are_co_arguments(m: Markables, one: Array, other: Array) -> Array:
     """For two arrays of rows, which are different arguments of one verb, or conjuncts in them."""
     clauses = m.shared(verb_arguments)
     is_together = (clauses[one] >= 0) & (clauses[one] == clauses[other])
     one, other = one[is_together], other[is_together]
     # Two objects under one auxiliary may belong to two verbs: `hat ihr gedankt und sie gelobt`.
-    governors = [[m.roles[row].governor for row in rows.tolist()] for rows in (one, other)]
+    governors = m.shared(_governors)
     has_subject = (m.function[one] == Function.SUBJECT) | (m.function[other] == Function.SUBJECT)
-    is_together[is_together] = (m.function[one] != m.function[other]) & (has_subject | np.equal(*governors))
+    is_together[is_together] = (m.function[one] != m.function[other]) & (
+        has_subject | (governors[one] == governors[other])
+    )
     return np.asarray(is_together)
 
 

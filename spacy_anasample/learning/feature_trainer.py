@@ -142,7 +142,7 @@ def train_features(lesson: Lesson) -> Trained:
             name: _adapted_part(lesson, parts[name], teaching[name]) for name in teaching if name in parts
         }
         return Trained(FeatureScorer(parts | adapted), None, {})
-    parts, rankings, summary = {}, [], {}
+    parts, rankings, summary = {}, [], dict[str, Any]()
     for name, pairs in teaching.items():
         passes = new_passes(lesson.setup)
         passes = replace(passes, features=Choice("nouns")) if name == NOUNS else passes

@@ -102,10 +102,10 @@ class Labels:
     def _add_doc(self, doc: Doc, number: int) -> None:
         locate = self._locator(doc, number)
         for cluster in gold.clusters(doc):
-            group = [span for span in cluster if len(span)]
-            mentions = [locate(span) for span in group if span.label_ not in (gold.CLAUSE, gold.SPLIT)]
+            spans = [span for span in cluster if len(span)]
+            mentions = [locate(span) for span in spans if span.label_ not in (gold.CLAUSE, gold.SPLIT)]
             rows = [mention.row for mention in mentions if mention.row >= 0]
-            if len(mentions) < max(len(group), 1):  # no noun phrase can be the right answer
+            if len(mentions) < max(len(spans), 1):  # no noun phrase can be the right answer
                 self.status[rows] = Status.UNLABELLED
                 continue
             self.entity[rows], self.status[rows] = len(self.chains), Status.REFERS

@@ -7,7 +7,7 @@ from spacy.tokens import Doc, Span
 
 from ..doc import store
 from ..doc.entities import index_of
-from ..doc.reading import Reading
+from ..doc.reading import Cleaned
 from ..doc.store import PLAN, RESOLVED, VERSION, PlanRecord, Records
 from .plans import KINDS, Plan, Planner
 
@@ -21,12 +21,12 @@ class Replacement(NamedTuple):
     entity_id: int
 
 
-def stored_plans(reading: Reading) -> Records:
+def stored_plans(cleaned: Cleaned) -> Records:
     """The plans for a cleaned copy that has its records, as records for the user's Doc."""
     records: Records = {store.key(RESOLVED, 0): (VERSION, True)}
-    for plan in _worked_out(reading.read[:]):
-        origin, *rest = reading.locate(plan.start_char, plan.end_char)
-        sentence, *_ = reading.locate(plan.sentence, plan.sentence + 1)
+    for plan in _worked_out(cleaned.copy[:]):
+        origin, *rest = cleaned.locate(plan.start_char, plan.end_char)
+        sentence, *_ = cleaned.locate(plan.sentence, plan.sentence + 1)
         records[store.key(PLAN, origin)] = (VERSION, *PlanRecord((0, *rest), plan.text, sentence - origin))
     return records
 

@@ -18,7 +18,7 @@ BLOCK = 1 << 16
 # How much of a file that is read line by line decides its encoding.
 OPENING = 1 << 22
 MAX_CHARACTERS = 50_000_000
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _UTF_8_AS_CP1252 = re.compile("Ã[¤¶¼Ÿ„–œ]")
 _MIXED = "mixes encodings, or is neither UTF-8, UTF-16 nor Windows-1252. Save it as UTF-8."
@@ -69,14 +69,11 @@ def encoding_of(content: bytes, is_whole: bool = True) -> str:
     if not is_whole:  # cut between two characters, in UTF-16 too
         end = max(content.rfind(b"\n"), content.rfind(b" "))
         content = content[: end + end % 2] if end > 0 else content
+    encodings = _WIDE if b"\0" in content else _NARROW
     found = charset_normalizer.from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
+        content, cp_isolation=encodings, threshold=100, preemptive_behaviour=False
     )
-    best = (
-        found["utf_8"]
-        if b"\0" not in content and any("utf_8" in m.could_be_from_charset for m in found)
-        else found.best()
-    )
+    best = found["utf_8"] if any("utf_8" in match.could_be_from_charset for match in found) else found.best()
     if best is None:
         raise AnasampleError(_MIXED)
     return "utf-8-sig" if best.encoding in ("utf_8", "ascii") else best.encoding

@@ -64,11 +64,10 @@ class Result:
         for link in get_links(doc):
             told = link.to_dict()
             if told["entity_id"] is not None:
-                extents = {key: move(*told[key]) for key in ("pronoun", "antecedent", "head")}
+                told |= {key: move(*told[key]) for key in ("pronoun", "antecedent", "head")}
+                told |= {"entity_id": ids[told["entity_id"]]}
                 candidates = [(one_line(span.text), score) for span, score in link.candidates]
-                self.links.append(
-                    PlainLink(**told | extents | {"entity_id": ids[told["entity_id"]]}, candidates=candidates)
-                )
+                self.links.append(PlainLink(**told, candidates=candidates))
         self.unlinked += [move(word.start_char, word.end_char) for word in unlinked_words(doc)]
         if rewrite:
             self.replacements = (self.replacements or []) + [

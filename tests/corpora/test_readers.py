@@ -190,7 +190,10 @@ def test_output_never_replaces_an_input(run, tmp_path):
 
 def test_a_model_trained_on_tueba_resolves_raw_text(run, tmp_path, parser):
     head, _, body = (DATA / "tueba.export").read_text("utf-8").partition("#BOS")
-    articles = [f"#BOS{body}".replace("946684800 0", f"946684800 {number}") for number in range(30)]
+    articles = [
+        f"#BOS{body}".replace("946684800 0", f"946684800 {number}").replace("Roth", "Roth" + "e" * number)
+        for number in range(30)
+    ]
     (tmp_path / "big.export").write_text(head + "".join(articles), "utf-8")
     run(
         "train",

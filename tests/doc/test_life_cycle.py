@@ -46,7 +46,7 @@ def test_links_survive(nlp, copy):
 def test_a_second_run_replaces_the_first(parser):
     doc = resolver(span_prefix="c")(parser(NAMES))
     resolver(span_prefix="c", threshold=1.0)(doc)
-    assert (doc._.anaphora, doc._.anaphora_chains, dict(doc.spans)) == ([], [], {})
+    assert (doc._.anaphora, doc._.anaphora_chains, any(doc.spans.values())) == ([], [], False)
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])

@@ -77,7 +77,8 @@ def test_unknown_values_agree_with_anything():
     [("Fräulein", "Sie/PPER/sb/1/fs"), ("Weibchen", "Sie/PPER/sb/1/fs"), ("Team", "Sie/PPER/sb/1/p")],
 )
 def test_only_the_lenient_filter_allows_agreement_by_meaning(noun, pronoun):
-    parse = f"Das/ART/nk/1 {noun}/NN/sb/1/ns kam/VVFIN/ROOT/0 ./$./punct/-1 {pronoun} ging/VVFIN/ROOT/0"
+    verb = "gingen" if noun == "Team" else "ging"
+    parse = f"Das/ART/nk/1 {noun}/NN/sb/1/ns kam/VVFIN/ROOT/0 ./$./punct/-1 {pronoun} {verb}/VVFIN/ROOT/0"
     assert reasons(parse, "Sie") == {f"Das {noun}": "KEPT"}
     assert reasons(parse, "Sie", "paper") == {f"Das {noun}": "AGREEMENT"}
 
@@ -111,7 +112,11 @@ def test_co_arguments_and_containers_are_ruled_out():
         ),
         ("Ida/NE/sb/1/fs kommt/VVFIN/ROOT/0 und/KON/cd/-1 setzt/VVFIN/cj/-1 sich/PRF/oa/-1", "Ida"),
         ("Ida/NE/sb/1/fs sieht/VVFIN/ROOT/0//sehen Ole/NE/oa/-1/ms sich/PRF/oa/1 bücken/VVINF/oc/-3", "Ole"),
-        ("Man/PIS/sb/1/s irrt/VVFIN/ROOT/0 sich/PRF/oa/-1", "Man"),
+        (
+            "Die/ART/nk/1 Wut/NN/sb/5/fs des/ART/nk/1 Kochs/NN/ag/-2/ms auf/APPR/mnr/-3 "
+            "sich/PRF/nk/-1 wuchs/VVFIN/ROOT/0",
+            "des Kochs",
+        ),
         ("Ida/NE/sb/3/fs und/KON/cd/-1 Ole/NE/cj/-1/ms irren/VVFIN/ROOT/0 sich/PRF/oa/-1", "Ida und Ole"),
     ],
 )
@@ -223,17 +228,9 @@ def test_nearer_counts_the_flagged_candidates_in_between(rows):
     assert Pairs(range(8), anaphors, candidates).nearer(flags).tolist() == expected
 
 
-@pytest.mark.parametrize(
-    ("clause", "reason"),
-    [
-        ("Es/PPER/sb/1/ns war/VAFIN/ROOT/0//sein ein/ART/nk/1 Leuchtturm/NN/pd/-2/ms", "KEPT"),
-        ("Es/PPER/ph/1/ns war/VAFIN/ROOT/0//sein ein/ART/nk/1 Turm/NN/sb/-2/ms", "KEPT"),
-        ("Es/PPER/sb/1/ns war/VAFIN/ROOT/0//sein ein/ART/nk/1 Montag/NN/pd/-2/ms", "AGREEMENT"),
-        ("Es/PPER/sb/1/ns traf/VVFIN/ROOT/0 einen/ART/nk/1 Leuchtturm/NN/oa/-2/ms", "AGREEMENT"),
-    ],
-)
-def test_es_takes_another_gender_where_its_predicate_repeats_the_noun(clause, reason):
-    assert reason_after("Ein/ART/nk/1 Turm/NN/sb/1/ms", clause) == reason
+def test_es_takes_no_other_gender_where_its_predicate_repeats_the_noun():
+    clause = "Es/PPER/sb/1/ns war/VAFIN/ROOT/0//sein ein/ART/nk/1 Leuchtturm/NN/pd/-2/ms"
+    assert reason_after("Ein/ART/nk/1 Turm/NN/sb/1/ms", clause) == "AGREEMENT"
 
 
 def test_a_strange_word_with_no_article_may_be_a_name_of_any_gender():

@@ -20,7 +20,7 @@ from spacy_anasample.support.registry import Choice
 
 def test_the_second_pass_sees_the_shares_that_pronouns_passed_on(parser):
     setup, seen = load_setup("default"), {}
-    m = Markables([parser("Der Wirt kam. Er aß. Er ging.")])
+    m = Markables([parser("Der Wirt kam herein. Er aß. Er ging.")], full=True)
 
     def first(pairs, table):
         """Each pronoun is sure of the markable just before it."""
@@ -31,7 +31,9 @@ def test_the_second_pass_sees_the_shares_that_pronouns_passed_on(parser):
             seen[anaphor, candidate] = dict(zip(table.names, row, strict=True))
         return np.zeros(len(pairs))
 
-    new_passes(setup).run(filtered_pairs(m, setup.pairs, with_none=True), [first, second])
+    new_passes(setup).run(
+        filtered_pairs(m, replace(setup.pairs, kinds=["personal"]), with_none=True), [first, second]
+    )
     assert seen[2, 0]["history.through_pronouns"] == pytest.approx(1, abs=0.01)
     assert seen[2, 0]["history.direct"] == pytest.approx(0, abs=0.01)
     assert seen[1, 0]["history.direct"] == pytest.approx(1, abs=0.01)

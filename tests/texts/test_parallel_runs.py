@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import ExitStack
 
+import psutil
 import pytest
 from distributed import Client
 
@@ -81,3 +82,36 @@ def test_a_cluster_that_loses_a_worker(corpus, expected, tmp_path):
         assert not output.exists()
         assert job.wait(180) == 0
     assert output.read_text("utf-8") == expected
+
+
+def test_sigterm_leaves_no_worker(corpus, tmp_path):
+    with ExitStack() as stack:
+        process = start(stack, "spacy_anasample", "resolve", corpus, "-o", tmp_path / "out.txt", "--jobs", 2)
+        wait_for(tmp_path / ".out.txt.progress")
+        workers = psutil.Process(process.pid).children()
+        process.terminate()
+        assert (len(workers) >= 2, process.wait(60)) == (True, 143)
+        _, alive = psutil.wait_procs(workers, timeout=20)
+        assert [worker for worker in alive if worker.status() != psutil.STATUS_ZOMBIE] == []
+
+
+def test_a_scheduler_without_the_package_gives_a_message(run, tmp_path):
+    found = tmp_path / "scheduler.json"
+    local = [
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--scheduler-file",
+        found,
+    ]
+    (tmp_path / "without.py").write_text("import sys; sys.modules['spacy_anasample'] = None")
+    with ExitStack() as stack:
+        start(stack, "dask", "scheduler", "--port", 0, "--preload", tmp_path / "without.py", *local)
+        wait_for(found)
+        start(stack, "dask", "worker", "--nthreads", 1, "--no-nanny", *local)
+        address = json.loads(found.read_text())["address"]
+        assert (
+            "on the scheduler" in run("resolve", "--text", "Er kam.", "--scheduler", address, status=1).stderr
+        )

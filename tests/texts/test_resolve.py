@@ -9,7 +9,7 @@ import unicodedata
 
 import pytest
 import udapi
-from helpers import TEXT
+from helpers import TEXT, records
 from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import sync_playwright
@@ -18,7 +18,7 @@ from spacy_anasample import render
 from spacy_anasample.corpora import read_corpus
 from spacy_anasample.corpora.gold import clusters
 from spacy_anasample.doc import pieces
-from spacy_anasample.doc.cleaning import CleanText
+from spacy_anasample.doc.cleaning import CleanText, one_line
 from spacy_anasample.support import streams
 from spacy_anasample.texts import worker
 
@@ -27,13 +27,9 @@ STORY = (
 )
 
 
-def records(output):
-    return [json.loads(line) for line in output.splitlines()]
-
-
 def linked_words(record):
     def word(extent):
-        return CleanText(record["text"][slice(*extent)]).text
+        return one_line(record["text"][slice(*extent)])
 
     return [
         (word(x["pronoun"]), word(x["antecedent"]), word(x["head"]), x["entity"], x["score"])

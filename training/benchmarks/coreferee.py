@@ -13,7 +13,6 @@ from pathlib import Path
 
 import numpy as np
 import spacy
-from benchmark_resolver import seconds
 from coreferee.annotation import Annotator
 from coreferee.manager import CorefereeBroker
 from coreferee.rules import RulesAnalyzerFactory
@@ -21,6 +20,7 @@ from coreferee.tendencies import ENSEMBLE_SIZE, DocumentPairInfo, create_thinc_m
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from training.benchmarks.resolver import seconds
 from training.common import PIPELINE, records
 
 

@@ -16,7 +16,7 @@ _PARTS_OF_PHRASES = ("nk", "pnc", "app", "ag", "par", "cj")
 
 def _part_paragraphs(parse: Parse, starts: Array) -> None:
     """In `Das Leben ¶ Goethe wurde geboren`, `Goethe` takes over the role that the heading was given."""
-    heads, paragraphs = np.array(parse.heads), parse.paragraphs
+    heads, paragraphs = np.array(parse.heads, dtype=np.int64), parse.paragraphs
     crossing = [t for t in np.flatnonzero(paragraphs[heads] != paragraphs).tolist() if not parse.is_space[t]]
     roles = {token: (parse.heads[token], parse.deps[token]) for token in crossing}
     for token in crossing:

@@ -55,5 +55,5 @@ class FrozenLinear(nn.Module):
         if self.scale is None:
             result = nn.functional.linear(rows, self.weight, self.bias)
         else:
-            result = _Int8Product.apply(rows, self.weight, self.scale, self.bias)
+            result = _Int8Product.apply(rows, self.weight, self.scale, self.bias)  # type: ignore[no-untyped-call]
         return result.addmm_(rows @ self.down.T, self.up.T) if self.rank else result

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 import torch
@@ -73,7 +72,8 @@ def _minus_log_share(logits: Tensor, right: Array, judged: Array | None = None) 
     return (logits.logsumexp(-1) if judged is None else total(judged)) - total(right)
 
 
-def _loss(antecedents: Tensor, members: Tensor, targets: Targets) -> Tensor:
+def _loss(logits: tuple[Tensor, Tensor], targets: Targets) -> Tensor:
+    antecedents, members = logits
     weights = torch.tensor(targets.weights, dtype=torch.float32, device=antecedents.device)
     loss = _minus_log_share(antecedents, targets.right, targets.judged) @ weights
     for anaphor, mentions in targets.members:
@@ -131,11 +131,10 @@ def fine_tune(
 
     def gradients(lane: int) -> tuple[Tensor, ...]:
         noise = torch.Generator(device).manual_seed(seed + lane)  # a resumed run drops the same inputs
-        loss = sum(
-            _loss(*network(inputs_of(labels.markables, window), noise), teacher.targets(window))
-            for window in lanes[lane]
-        )
-        return torch.autograd.grad(cast(Tensor, loss), parameters)
+        losses = [
+            _loss(network(inputs_of(labels.markables, w), noise), teacher.targets(w)) for w in lanes[lane]
+        ]
+        return torch.autograd.grad(reduce(torch.add, losses), parameters)
 
     with _lane_threads() as threads:
         for step in track(range(done, steps), f"Fine-tuning from step {done:,}"):
