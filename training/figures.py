@@ -1,14 +1,20 @@
-"""The figures of the model card.
+"""The figures in the docs that are about accuracy.
 
-python -m training.figures CORPORA scores [MODEL...]   a shipped model on the scoring corpora
-python -m training.figures CORPORA pipelines           the default model behind other pipelines
-python -m training.figures CORPORA curve               precision and recall by threshold
-python -m training.figures CORPORA held-out CONFIG...  trained without the held-out sources, scored on them
-python -m training.figures CORPORA groups              the same without each group of features
+python -m training.figures CORPORA scores MODEL...     on the scoring corpora
+python -m training.figures CORPORA held-out MODEL...   on the held-out sources of the training data
+python -m training.figures CORPORA curve MODEL...      precision and recall by threshold, and the figure
+python -m training.figures CORPORA adapting MODEL...   adapted to ten texts, and to plays
+python -m training.figures CORPORA untidy MODEL...     the share of links that untidy text changes
+python -m training.figures CORPORA rewrites MODEL...   replacements drawn at random, to be read
 """
 
+import random
+import re
 import sys
-from dataclasses import replace
+import textwrap
+import time
+import unicodedata
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -16,97 +22,199 @@ import numpy as np
 import spacy
 from spacy.tokens import Doc
 
-from spacy_anasample.corpora import read_corpus
-from spacy_anasample.evaluation.report import HEADLINE, Evaluation, labels_from_raw_text
-from spacy_anasample.experiments.output import markdown, new_figure, write_figure
-from spacy_anasample.grammar.markables import Markables
-from spacy_anasample.learning.fitting import train
-from spacy_anasample.learning.labels import Labels
-from spacy_anasample.model.config import load_setup
+from spacy_anasample.corpora.gold import about
+from spacy_anasample.doc.cleaning import CleanText, is_tidy
+from spacy_anasample.evaluation.chains import chain_report
+from spacy_anasample.evaluation.report import HEADLINE, Evaluation, parsed_again
+from spacy_anasample.experiments.output import new_figure, write_figure
+from spacy_anasample.learning.adapting import adapt
 from spacy_anasample.model.folder import load_model
-from spacy_anasample.model.model import Model
-from spacy_anasample.scoring.features.default import GROUPS
-from spacy_anasample.support.registry import Choice
-from training.common import ANSWERED, PIPELINE, ROOT, gold_docs, split_held_out, training_docs
+from spacy_anasample.model.model import Model, Request
+from spacy_anasample.pipelines import parser
+from spacy_anasample.rewriting.plans import KINDS
+from training.common import PIPELINE, ROOT, gold_docs, records, split_held_out
 
 SCORING = ("pcc", "parcorfull-news", "parcorfull-talks")
+PLAY_TOKENS = 30_000
 
 
-def scoring_docs(corpora: Path) -> list[Doc]:
-    return [doc for name in SCORING for doc in gold_docs(corpora / name)]
+class Corpus:
+    """Gold Docs, and a parse of their raw text."""
+
+    def __init__(self, docs: list[Doc]) -> None:
+        self.docs, self.parsed = docs, parsed_again(docs, parser())
+
+    def evaluated(self, model: Model, **request: Any) -> Evaluation:
+        """A model's run on it."""
+        return Evaluation(model, self.parsed, self.docs, Request(**request))
+
+    def f1(self, model: Model) -> float:
+        """The entity measure."""
+        evaluation = self.evaluated(model)
+        return float(evaluation.pronoun_figures(evaluation.outcomes)["entity"]["f1"])
 
 
-def summary(model: Model, labels: Labels) -> list[Any]:
-    report = Evaluation(model, labels).report()
-    entity, kinds = report["model"]["entity"], report["by_kind"]
-    by_kind = (f"{kind} {found['entity']['f1']:.3f}" for kind, found in kinds.items())
-    return [entity["gold"], f"{entity['f1']:.3f}", entity["f1_interval"], ", ".join(by_kind)]
+def _scoring(corpora: Path) -> Corpus:
+    return Corpus([doc for name in SCORING for doc in gold_docs(corpora / name)])
 
 
-def curve(corpora: Path) -> list[list[Any]]:
-    labels, model = labels_from_raw_text(scoring_docs(corpora), spacy.load(PIPELINE)), load_model("default")
-    thresholds, rows = np.arange(1, 20) / 20, []
-    for threshold in thresholds.tolist():
-        evaluation = Evaluation(model, labels, threshold=threshold)
-        found = evaluation.pronoun_figures(evaluation.outcomes)["entity"]
-        rows.append([threshold, found["precision"], found["recall"], found["f1"]])
-    outcomes = Evaluation(model, labels, threshold=0.05).outcomes
-    scores, right = np.array(
-        [(o.link.score, o.entity_right) for o in outcomes if o.link and o.kind in HEADLINE]
-    ).T
-    bins = np.array_split(np.argsort(scores), 8)
-    figure = new_figure(8, 3.4)
-    left, other = figure.subplots(1, 2)
-    left.plot(thresholds, np.array(rows)[:, 1:], label=["precision", "recall", "F1"])
-    left.set(xlabel="threshold", ylim=(0, 1))
+def _summaries(corpus: Corpus, names: list[str]) -> Iterator[object]:
+    for name in names:
+        report = corpus.evaluated(model := load_model(name)).report()
+        yield (
+            name,
+            report["model"]["entity"],
+            {kind: f["entity"]["f1"] for kind, f in report["by_kind"].items()},
+        )
+        whole = corpus.evaluated(model, mentions="all")
+        yield (
+            "CoNLL",
+            {way: f["CoNLL"]["f1"] for way, f in chain_report(whole.labels, whole.resolution).items()},
+        )
+
+
+def scores(corpora: Path, names: list[str]) -> Iterator[object]:
+    """See above."""
+    return _summaries(_scoring(corpora), names)
+
+
+def held_out(corpora: Path, names: list[str]) -> Iterator[object]:
+    """See above."""
+    _, docs = split_held_out(gold_docs(corpora / "model-chains"))
+    return _summaries(Corpus(docs), names)
+
+
+def curve(corpora: Path, names: list[str]) -> Iterator[object]:
+    """See above."""
+    corpus, figure = _scoring(corpora), new_figure(8, 3.4)
+    left, right = figure.subplots(1, 2)
+    for name in names:
+        outcomes = [o for o in corpus.evaluated(load_model(name)).outcomes if o.kind in HEADLINE]
+        links = sorted(((o.link.score, o.entity_right) for o in outcomes if o.link), reverse=True)
+        score, is_right = np.array(links).T
+        recall = is_right.cumsum() / sum(bool(outcome.nearest) for outcome in outcomes)
+        precision = is_right.cumsum() / np.arange(1, len(links) + 1)
+        for least in (0, 0.5, 0.7, 0.9):
+            yield name, least, precision[score >= least][-1].round(2), recall[score >= least][-1].round(2)
+        left.plot(recall[50:], precision[50:], label=name)
+        parts = np.array_split(np.arange(len(links)), 8)
+        right.plot(
+            [score[part].mean() for part in parts], [is_right[part].mean() for part in parts], marker="o"
+        )
+    left.set(xlabel="recall", ylabel="precision")
     left.legend()
-    other.plot([scores[part].mean() for part in bins], [right[part].mean() for part in bins], marker="o")
-    other.plot([0, 1], [0, 1], color="grey", linestyle=":")
-    other.set(xlabel="mean score of an eighth of the links", ylabel="share that is right")
+    right.plot([0, 1], [0, 1], color="grey", linestyle=":")
+    right.set(xlabel="mean score of an eighth of the links", ylabel="share that is right")
     write_figure(figure, ROOT / "docs" / "figures" / "threshold.png")
-    return rows
 
 
-def held_out(corpora: Path, task: str, names: list[str]) -> list[list[Any]]:
-    prose, held = split_held_out(gold_docs(corpora / "model-labelled"))
-    labels = Labels(Markables(held), held)
-    if task == "held-out":
-        return [[n, *summary(train(training_docs(corpora, prose, n), load_setup(n)), labels)] for n in names]
-    # Without the plays and the teacher's labels, which would triple the time.
-    docs, base = [*prose, *read_corpus(ANSWERED)], load_setup("default")
-    setups = {"all features": base}
-    for group in GROUPS:
-        options = {**base.features.options, "without": [group]}
-        setups[f"without {group}"] = replace(base, features=Choice("default", options))
-    setups["features of version 1"] = replace(base, features=Choice("default"))
-    setups["with a second pass"] = replace(base, decoder=replace(base.decoder, rerank=True))
-    setups["negatives sampled to 1:2"] = base.override(ratio=2.0)
-    return [[name, *summary(train(docs, setup), labels)] for name, setup in setups.items()]
+def _plays(corpora: Path) -> tuple[list[Doc], list[Doc]]:
+    """The first act of plays drawn at random: some to train on, and as many of other plays to score on."""
+    acts = list({about(doc)["source"]: doc for doc in reversed(gold_docs(corpora / "gerdracor"))}.values())
+    random.Random(0).shuffle(acts)
+    parts = np.cumsum([len(doc) for doc in acts]) // PLAY_TOKENS
+    taught, scored = ([doc for doc, part in zip(acts, parts, strict=True) if part == n] for n in range(2))
+    return taught, scored
 
 
-def main(corpora: Path, task: str, names: list[str]) -> list[list[Any]]:
-    if task == "curve":
-        return curve(corpora)
-    if task in ("held-out", "groups"):
-        return held_out(corpora, task, names)
-    docs = scoring_docs(corpora)
-    if task == "scores":
-        labels = labels_from_raw_text(docs, spacy.load(PIPELINE))
-        return [[name, *summary(load_model(name), labels)] for name in names or ["default"]]
-    variants = [("de_core_news_sm", []), (PIPELINE, []), (PIPELINE, ["ner"]), ("de_core_news_lg", [])]
-    return [
-        [
-            f"{name} {off}",
-            *summary(load_model("default"), labels_from_raw_text(docs, spacy.load(name, exclude=off))),
-        ]
-        for name, off in variants
+def adapting(corpora: Path, names: list[str]) -> Iterator[object]:
+    """See above."""
+    scoring, (taught, scored) = _scoring(corpora), _plays(corpora)
+    plays, (_, unseen) = Corpus(scored), split_held_out(gold_docs(corpora / "model-labelled"))
+    for name in names:
+        model = load_model(name)
+        yield (
+            name,
+            "ten texts",
+            scoring.f1(model),
+            scoring.f1(adapt(model, random.Random(0).sample(unseen, 10))),
+        )
+        started = time.perf_counter()
+        adapted = adapt(model, taught)
+        yield (
+            name,
+            f"{len(taught)} acts in {time.perf_counter() - started:.0f} s",
+            plays.f1(model),
+            plays.f1(adapted),
+        )
+
+
+def _hyphenated(text: str) -> str:
+    wrapped = _by_paragraph(lambda paragraph: textwrap.fill(paragraph, 70, break_on_hyphens=False))(text)
+    return re.sub(r"\n(\w[a-zäöü]{2})(?=[a-zäöü]{5})", r" \1-\n", wrapped)
+
+
+def _by_paragraph(change: Callable[[str], str]) -> Callable[[str], str]:
+    return lambda text: "\n\n".join(map(change, text.split("\n\n")))
+
+
+UNTIDINESS: dict[str, Callable[[str], str]] = {
+    "soft hyphens": lambda text: re.sub(r"(?<=[a-z][aeiou])(?=[^\Waeiou][aeiou]\w)", "\u00ad", text),
+    "wrapped and hyphenated": _hyphenated,
+    "decomposed umlauts": lambda text: unicodedata.normalize("NFD", text),
+    "no-break spaces": lambda text: re.sub(r"(?<=\b\w{3}) ", "\u00a0", text),
+    "double spaces": lambda text: text.replace(". ", ".  ").replace(", ", ",  "),
+    "e-mail quoting": lambda text: textwrap.indent(
+        _by_paragraph(lambda paragraph: textwrap.fill(paragraph, 70, break_on_hyphens=False))(text),
+        "> ",
+        lambda _: True,
+    ),
+}
+
+
+def untidy(corpora: Path, names: list[str]) -> Iterator[object]:
+    """See above."""
+    texts = [
+        r["text"] for path in sorted((corpora / "model-labelled").glob("*.jsonl")) for r in records(path)
     ]
+    texts = random.Random(0).sample(list(filter(is_tidy, texts)), 80)
+    for name in names:
+        (nlp := spacy.load(PIPELINE)).add_pipe("anaphora_resolver", config={"model": name})
+
+        def links(versions: list[str], nlp: Any = nlp) -> set[tuple[int, ...]]:
+            """By the number of letters before the pronoun and before its antecedent's head."""
+            return {
+                (
+                    number,
+                    *(
+                        len(re.findall(r"\w", CleanText(doc.text[: told[key][0]]).text))
+                        for key in ("pronoun", "head")
+                    ),
+                )
+                for number, doc in enumerate(nlp.pipe(versions))
+                for told in (link.to_dict() for link in doc._.anaphora)
+            }
+
+        clean = links(texts)
+        for kind, spoil in UNTIDINESS.items():
+            changed = {link[:2] for link in clean ^ links(list(map(spoil, texts)))}
+            yield name, kind, f"{len(changed)} of {len(clean)}"
+
+
+def rewrites(corpora: Path, names: list[str]) -> Iterator[object]:
+    """From news and encyclopedia texts."""
+    news = [doc.text for doc in gold_docs(corpora / "parcorfull-news")]
+    articles = [record["text"][:4000] for record in records(corpora / "unlabelled" / "wikipedia.jsonl")[::12]]
+    for name in names:
+        (nlp := spacy.load(PIPELINE)).add_pipe("anaphora_resolver", config={"model": name})
+        docs = list(nlp.pipe([*news, *articles]))
+        found = [(doc.text, new) for doc in docs for new in doc._.anaphora_replacements]
+        linked = sum(link.kind in KINDS for doc in docs for link in doc._.anaphora)
+        yield name, f"{len(found)} of {linked} linked pronouns"
+        for text, (start, end, new, _) in random.Random(0).sample(found, 200):
+            before, after = text[max(start - 200, 0) : start], text[end : end + 40]
+            yield " ".join(f"{before}[{text[start:end]} > {new}]{after}".split())
 
 
 if __name__ == "__main__":
-    header = (
-        ["threshold", "precision", "recall", "F1"]
-        if sys.argv[2] == "curve"
-        else ["", "n", "F1", "95%", "kinds"]
-    )
-    print(markdown(header, main(Path(sys.argv[1]), sys.argv[2], sys.argv[3:])))
+    _, folder, task, *models = sys.argv
+    tasks = {
+        "scores": scores,
+        "held-out": held_out,
+        "curve": curve,
+        "adapting": adapting,
+        "untidy": untidy,
+        "rewrites": rewrites,
+    }
+    for row in tasks[task](Path(folder), models):
+        print(row, flush=True)

@@ -5,10 +5,10 @@ python -m training.screenshot
 
 import shutil
 
+import spacy
 from playwright.sync_api import sync_playwright
 
 from spacy_anasample import render
-from spacy_anasample.pipelines import resolving_pipeline
 from training.common import PIPELINE, ROOT
 
 TEXT = (
@@ -18,10 +18,11 @@ TEXT = (
 )
 
 if __name__ == "__main__":
+    (nlp := spacy.load(PIPELINE)).add_pipe("anaphora_resolver", config={"mentions": "all"})
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-        page = browser.new_page(viewport={"width": 800, "height": 250})
-        page.set_content(render(resolving_pipeline(PIPELINE)(TEXT)))
+        page = browser.new_page(viewport={"width": 800, "height": 330})
+        page.set_content(render(nlp(TEXT)))
         page.locator("mark[tabindex]").last.hover()
         page.screenshot(path=ROOT / "docs" / "figures" / "page.png")

@@ -62,8 +62,8 @@ def _checked_link(link: Any, text: str) -> Link:
         )
         if cuts_a_word(text, (start, end)) or is_ragged:
             raise AnasampleError(
-                f'"{key}": {[start, end]} is {text[start:end][:40]!r}, not a whole word. Was the text changed '
-                "after labelling? Offsets count characters, not bytes."
+                f'"{key}": {[start, end]} is {text[start:end][:40]!r}, not a whole word. Was the text '
+                "changed after labelling? Offsets count characters, not bytes."
             )
     if "head" in extents and "antecedent" in extents:
         (start, end), (first, last) = extents["antecedent"], extents["head"]
@@ -73,7 +73,7 @@ def _checked_link(link: Any, text: str) -> Link:
 
 
 def _stale_head(head: str, antecedent: str) -> AnasampleError:
-    return AnasampleError(f'"head" {head[:40]!r} does not fit {antecedent[:60]!r}. Drop it.')
+    return AnasampleError(f'"head" {head[:40]!r} does not fit {antecedent[:60]!r}. Delete it.')
 
 
 def checked_links(record: dict[str, Any]) -> list[Link]:

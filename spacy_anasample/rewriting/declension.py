@@ -46,7 +46,8 @@ WEAK = {
     PLURAL: ("en", "en", "en", "en"),
 }
 ENDING = re.compile(r"e[mnrs]?$")
-_WEAK_PERSONS = re.compile(r".{3,}(ent|ant|and|ist|at|nom|graf|graph|soph|arch|ekt|et|ot|urg|eut|naut)$")
+_WEAK_ENDINGS = re.compile(r".{3,}(ent|ant|ist)$")
+_WEAK_PERSONS = re.compile(r".{3,}(and|at|nom|graf|graph|soph|arch|ekt|et|ot|urg|eut|naut)$")
 _WEAK_WORDS = "herr mensch bauer nachbar bär held prinz fürst graf narr hirt spatz elefant planet automat"
 _GENITIVE_IN_NS = ("name", "gedanke", "glaube", "wille", "buchstabe", "friede", "funke")
 _PARTICIPLE = re.compile(
@@ -68,8 +69,9 @@ def is_weak(noun: str) -> bool:
         return True
     if noun.endswith("e"):
         return not noun.lower().endswith(("ee", "käse", "ie", "ice", "age"))
-    is_stressed_ending = not noun.lower().endswith(("rat", "staat", "stand", "leutnant"))
-    return bool(_WEAK_PERSONS.match(noun)) and is_human(noun) and is_stressed_ending
+    if noun.lower().endswith(("rat", "staat", "stand", "leutnant", "ment", "kontinent", "akzent", "geist")):
+        return False
+    return bool(_WEAK_ENDINGS.match(noun)) or (bool(_WEAK_PERSONS.match(noun)) and is_human(noun))
 
 
 def adjectival_stem(noun: str) -> str | None:
@@ -105,7 +107,12 @@ def base_form(word: str, lemma: str, gender: int, is_genitive: bool) -> str | No
         return word
     for ending in ("n", "en", "ns") if gender == MASCULINE else ():
         base = word.removesuffix(ending)
-        if base != word and lexicon().row(base) and is_weak(base) and (is_human(base) or lemma == base):
+        if (
+            base != word
+            and lexicon().row(base)
+            and is_weak(base)
+            and (is_human(base) or lemma == base or ending == "en")
+        ):
             return base
     if is_genitive and word.endswith("s"):
         return lemma if word.startswith(lemma) and lemma != word else None

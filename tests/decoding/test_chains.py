@@ -30,7 +30,7 @@ def test_two_arguments_of_a_verb_never_meet_by_way_of_a_third_mention():
 
 def test_a_person_is_not_both_sie_and_ihm():
     parse = (
-        f"Xuo/NE/sb/1 {CAME} Sie/PPER/sb/1/fs {CAME} Wir/PPER/sb/1/p halfen/VVFIN/ROOT/0 ihm/PPER/da/-1/ms"
+        f"Xuo/NE/sb/1 {CAME} sie/PPER/sb/1/fs {CAME} Wir/PPER/sb/1/p halfen/VVFIN/ROOT/0 ihm/PPER/da/-1/ms"
     )
     doc = built(parse)
     doc.ents = [doc.char_span(0, 3, "PER")]

@@ -49,7 +49,9 @@ def test_the_cases_of_the_corefud_scorer(corpora):
         found = chain_measures(
             [(read_chains(folder / f"{case[:4]}.key"), read_chains(folder / f"{case}.response"))]
         )
-        for measure, rest in re.findall(r"Expected: +(MUC|BCUB|CEAFe|LEA)(.*)", told):
+        for measure, rest in re.findall(
+            r"Expected: +(MUC|BCUB|CEAFe|LEA)(.*)", re.split("[Nn]o de-dup", told)[0]
+        ):
             for key, value in expected_values(rest).items():
                 assert found[names[measure]][key] == pytest.approx(value, abs=0.0101), (case, measure, key)
                 checked.add(case)

@@ -69,7 +69,8 @@ def test_each_record_is_a_text(tmp_path, name, content):
         ),
         (
             "a.srt",
-            "1\n00:00:01,000 --> 00:00:02,000\n<i>Die Kuh</i>\nfrisst\n\n2\n00:00:03,000 --> 00:00:04,000\n12",
+            "1\n00:00:01,000 --> 00:00:02,000\n<i>Die Kuh</i>\nfrisst\n\n"
+            "2\n00:00:03,000 --> 00:00:04,000\n12",
             "Die Kuh frisst 12",
         ),
         ("a.docx", docx("<w:t>Hof</w:t>", "<w:t>Die Ku</w:t><w:t>h</w:t>"), "Hof\n\nDie Kuh"),

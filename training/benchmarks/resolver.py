@@ -1,68 +1,79 @@
-"""The resolver's CPU time beside the pipeline's, its cost a token by length, and its time to load.
+"""The resolver's time beside the pipeline's, and its time and memory by the length of a Doc.
 
 python -m training.benchmarks.resolver CORPORA [MODEL]
 """
 
+import resource
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import spacy
 from spacy.tokens import Doc
 
+from spacy_anasample.doc.cleaning import CleanText
+from spacy_anasample.doc.pieces import parse_long
+from spacy_anasample.support.arrays import Array
 from training.common import MODELS, PIPELINE, records
 
 TURNS = 6
-LENGTHS = (1_000, 10_000, 50_000, 150_000)
 
 
-def seconds(work: Callable[[], object]) -> tuple[float, float]:
+def seconds(work: Callable[[], object]) -> Array:
     """CPU time and time on the clock."""
     cpu, clock = time.process_time(), time.perf_counter()
     work()
-    return time.process_time() - cpu, time.perf_counter() - clock
+    return np.array([time.process_time() - cpu, time.perf_counter() - clock])
+
+
+def _rewrite(docs: list[Doc]) -> list[str]:
+    return [doc._.anaphora_rewritten for doc in docs]
 
 
 def main(corpora: Path, model: str) -> None:
-    nlp = spacy.load(PIPELINE)
-    started = time.perf_counter()
-    resolver = nlp.add_pipe("anaphora_resolver", config={"model": model})
-    nlp("Der Hund bellt. Er hat Hunger.")
+    """Print the figures for one model."""
+    nlp, started = spacy.load(PIPELINE), time.perf_counter()
+    resolvers: dict[str, Any] = {
+        mentions: nlp.create_pipe("anaphora_resolver", config={"model": model, "mentions": mentions})
+        for mentions in (("all",) if model == "accurate" else ("all", "pronouns"))
+    }
+    for resolver in resolvers.values():
+        resolver(nlp("Der Hund bellt. Er hat Hunger."))
     size = sum(path.stat().st_size for path in [*(MODELS / model).iterdir(), *MODELS.glob("*.npz")]) / 1e6
     print(f"load and first text: {time.perf_counter() - started:.2f} s; with the lexicon {size:.1f} MB")
-    nlp.disable_pipe("anaphora_resolver")
-    is_slow = model == "accurate"
-    files = sorted((corpora / "unlabelled").glob("*.jsonl"))
-    texts = [record["text"] for path in files for record in records(path)[:: 250 if is_slow else 12]]
-    docs: list[Doc] = []
 
-    def compare(name: str, inputs: list[str]) -> None:
-        docs.clear()
-        parsing, resolving = np.zeros(2), np.zeros(2)
-        # In turns, since a shared machine's speed drifts.
-        for turn in range(TURNS):
-            done = len(docs)
-            parsing += seconds(partial(docs.extend, nlp.pipe(inputs[turn::TURNS])))
-            resolving += seconds(partial(list, resolver.pipe(docs[done:])))  # type: ignore[attr-defined]
-        tokens = sum(map(len, docs))
-        print(
-            f"{name}, {tokens:,} tokens: pipeline {1e6 * parsing[0] / tokens:.0f} µs a token, resolver adds",
-            f"{resolving[0] / parsing[0]:.1%} in CPU time and {resolving[1] / parsing[1]:.1%} on the clock",
-        )
+    def compare(name: str, texts: list[str]) -> list[Doc]:
+        spent, everything = {key: np.zeros(2) for key in ("pipeline", *resolvers, "rewriting")}, []
+        for turn in range(TURNS):  # in turns, since a shared machine's speed drifts
+            docs: list[Doc] = []
+            spent["pipeline"] += seconds(partial(docs.extend, nlp.pipe(texts[turn::TURNS])))
+            for mentions, resolver in resolvers.items():
+                spent[mentions] += seconds(partial(list, resolver.pipe(docs)))
+            spent["rewriting"] += seconds(partial(_rewrite, docs))
+            everything += docs
+        parsing, tokens = spent.pop("pipeline"), sum(map(len, everything))
+        print(f"{name}, {tokens:,} tokens: the pipeline takes {1e6 * parsing[0] / tokens:.0f} µs a token")
+        for key, own in spent.items():
+            print("  {} adds {:.1%} in CPU time and {:.1%} on the clock".format(key, *own / parsing))
+        return everything
 
-    compare("documents", texts)
-    if is_slow:
-        return
-    whole = Doc.from_docs(docs, exclude=["tensor", "user_data"])  # type: ignore[call-arg]
-    compare("sentences", [sentence.text for sentence in whole.sents if sentence.end < 30_000])
-    for length in LENGTHS:
-        # The same tokens each time, cut into Docs of this length.
-        parts = [whole[start : start + length].as_doc() for start in range(0, LENGTHS[-1], length)]
-        cpu = seconds(lambda parts=parts: [resolver(part) for part in parts])[0]  # type: ignore[misc]
-        print(f"Docs of {length:,} tokens: {1e6 * cpu / sum(map(len, parts)):.1f} µs a token")
+    files, step = sorted((corpora / "unlabelled").glob("*.jsonl")), 100 if model == "accurate" else 16
+    docs = compare("documents", [record["text"] for path in files for record in records(path)[::step]])
+    if model != "accurate":
+        compare("sentences", [sentence.text for doc in docs[::6] for sentence in doc.sents])
+    novel = CleanText(next((corpora / "whole-novel").glob("*.txt")).read_text(encoding="utf-8")).text
+    for share in (16, 4, 1):
+        parsed: list[Doc] = []
+        parsing = seconds(
+            lambda share=share, parsed=parsed: parsed.append(parse_long(nlp, novel[: len(novel) // share]))
+        )  # type: ignore[misc]
+        added = [f"{key} {(seconds(partial(r, *parsed)) / parsing)[1]:.0%}" for key, r in resolvers.items()]
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        print(f"one Doc of {len(*parsed):,} tokens adds on the clock: {', '.join(added)}; peak {peak:.0f} MB")
 
 
 if __name__ == "__main__":

@@ -68,7 +68,8 @@ def document(result: Result, number: int) -> str:
     for count, (tokens, following) in enumerate(pairwise([*sentences, [(len(text), 0)]]), 1):
         # What stands between two sentences goes with the first, so that the text comes back unchanged.
         (first, _), (stop, _) = tokens[0], following[0]
-        own = text[first:stop].removesuffix(" ") if stop < len(text) else text[first:stop]
+        is_one_space = stop < len(text) and text[max(tokens[-1]) : stop] == " "
+        own = text[first : stop - is_one_space]
         lines += [f"#Text={_escaped(line, _IN_TEXT)}" for line in own.split("\n")]
         for place, (start, end) in enumerate(tokens, 1):
             cells = ["|".join(column[start]) or "_" for column in (relations, types)]
