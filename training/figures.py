@@ -74,18 +74,18 @@ def _summaries(corpus: Corpus, names: list[str]) -> Iterator[object]:
 
 
 def scores(corpora: Path, names: list[str]) -> Iterator[object]:
-    """See above."""
+    """The entity measure and the CoNLL score on the scoring corpora."""
     return _summaries(_scoring(corpora), names)
 
 
 def held_out(corpora: Path, names: list[str]) -> Iterator[object]:
-    """See above."""
+    """The same on the held-out sources of the whole chains."""
     _, docs = split_held_out(gold_docs(corpora / "model-chains"))
     return _summaries(Corpus(docs), names)
 
 
 def curve(corpora: Path, names: list[str]) -> Iterator[object]:
-    """See above."""
+    """Precision and recall from some scores upwards. Draws the figure too."""
     corpus, figure = _scoring(corpora), new_figure(8, 3.4)
     left, right = figure.subplots(1, 2)
     for name in names:
@@ -118,7 +118,7 @@ def _plays(corpora: Path) -> tuple[list[Doc], list[Doc]]:
 
 
 def adapting(corpora: Path, names: list[str]) -> Iterator[object]:
-    """See above."""
+    """F1 before and after: on the scoring corpora for ten texts, and on other plays for plays."""
     scoring, (taught, scored) = _scoring(corpora), _plays(corpora)
     plays, (_, unseen) = Corpus(scored), split_held_out(gold_docs(corpora / "model-labelled"))
     for name in names:
@@ -163,7 +163,7 @@ UNTIDINESS: dict[str, Callable[[str], str]] = {
 
 
 def untidy(corpora: Path, names: list[str]) -> Iterator[object]:
-    """See above."""
+    """The links that each kind of untidiness changes in 80 texts."""
     texts = [
         r["text"] for path in sorted((corpora / "model-labelled").glob("*.jsonl")) for r in records(path)
     ]

@@ -31,6 +31,8 @@ RANDOM = np.random.default_rng(0)
 
 @dataclass
 class Counts:
+    """What the unlabelled prose says of each word."""
+
     agreement: defaultdict[str, Array] = field(default_factory=lambda: defaultdict(lambda: np.zeros(4)))
     # For each selector: `es`, other third-person pronouns, and everything else.
     arguments: defaultdict[tuple[Slot, str], Array] = field(
@@ -44,6 +46,7 @@ class Counts:
 
 
 def count(corpora: Path) -> Counts:
+    """Go through the prose once."""
     counts = Counts()
     for doc in (doc for doc in unlabelled_docs(corpora) if not is_held_out(doc.user_data["source"], 5)):
         parse = Parse([doc])
@@ -76,6 +79,7 @@ def count(corpora: Path) -> Counts:
 
 
 def choose_words(pipeline: str, counts: Counts) -> tuple[list[str], Array]:
+    """The words of the lexicon, and their vectors."""
     vocab = spacy.load(pipeline, exclude=["parser", "ner"]).vocab
     ranked = sorted((row, vocab.strings[key]) for key, row in vocab.vectors.key2row.items())
     common = [word for _, word in ranked if word.isalpha()]
@@ -88,6 +92,7 @@ def choose_words(pipeline: str, counts: Counts) -> tuple[list[str], Array]:
 
 
 def unit(vectors: Array) -> Array:
+    """Each row scaled to length 1."""
     scaled: Array = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     return scaled
 
@@ -104,6 +109,7 @@ def agreement_shares(words: list[str], vectors: Array, counts: Counts) -> Array:
 
 
 def class_shares(words: list[str], vectors: Array) -> dict[str, Array]:
+    """For each semantic class, how likely each word belongs to it, learnt from the seed words."""
     seeds = tomllib.loads(Path(__file__).with_name("seed_words.toml").read_text(encoding="utf-8"))
     rows = {word: row for row, word in enumerate(words)}
     examples = [
@@ -146,6 +152,7 @@ def preference_matrix(selectors: Array, nouns: Array, all_nouns: Array) -> Array
 
 
 def main(corpora: Path, pipeline: str) -> None:
+    """Write the lexicon into the package."""
     counts = count(corpora)
     words, vectors = choose_words(pipeline, counts)
     traits = np.zeros((len(words), len(Trait)))

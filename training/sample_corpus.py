@@ -9,6 +9,7 @@ from spacy_anasample.corpora.reading import SAMPLE
 
 
 def record(marked: str, name: str) -> dict[str, Any]:
+    """One marked line as a record with links."""
     text, opened = "", []
     nouns: list[tuple[str, list[int]]] = []
     pronouns: list[tuple[str, list[int]]] = []

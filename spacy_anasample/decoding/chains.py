@@ -25,8 +25,8 @@ NEGLIGIBLE, HOPELESS = 0.008, 0.2
 BY_GRAMMAR = 0.95
 # Two people's names are joined for the rest of the text, so that takes more than the threshold.
 TO_JOIN_NAMES = 0.8
-# A vetoed share is no evidence for the other candidates alone, since the veto may be wrong.
-REGAINED = 0.5
+# A vetoed share goes to the other candidates, but must not make a sure link of a hopeless one.
+LEAST_LEFT = 0.03
 
 
 @register("decoder", "chains")
@@ -103,7 +103,7 @@ class _Reading:
             if reason := self._veto(row, own, entity):
                 self._decided.vetoes[row, candidate] = reason
                 lost += totals.pop(entity)
-        scale = 1 / max(1 - lost, NEGLIGIBLE) ** REGAINED
+        scale = 1 / max(1 - lost, LEAST_LEFT)
         ordered = sorted(totals, key=totals.__getitem__, reverse=True)
         return [
             Option(strongest[e], self._calibration(self._kinds[row], min(totals[e] * scale, 1)))

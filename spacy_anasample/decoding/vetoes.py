@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..candidates.filters import Reason
 from ..grammar.agreement import ANY, NEUTER, PLURAL, SINGULAR
+from ..grammar.copulas import predicate_noun
 from ..grammar.forms import Form
 from ..grammar.markables import Markables
 from ..grammar.names import Bearer
@@ -57,6 +58,8 @@ class Entities:
     def _alone(self, row: int) -> Growing:
         m, form, values, is_person = self._m, self._forms[row], self._values[row], self._is_person[row]
         if not self._is_noun[row]:
+            if m.is_es[row] and predicate_noun(m.clauses, m.phrases[row].head) >= 0:
+                values = SINGULAR  # `es ist ein Roman` may be said of anything, so the scorer decides
             voice = int(m.parse.voices[m.head[row]]) if m.person[row] == Person.POLITE else None
             return Growing(
                 [row], 0, ANY if form == Form.OTHER_PRONOUN else values, True, False, False, None, voice

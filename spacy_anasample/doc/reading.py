@@ -28,7 +28,7 @@ class Cleaned:
 
 def is_untidy(doc: Doc) -> bool:
     """A look at the Doc's distinct words clears most texts, and is much quicker than `doc.text`."""
-    words = " ".join(map(doc.vocab.strings.__getitem__, set(doc.to_array("ORTH").tolist())))  # type: ignore[arg-type]
+    words = " ".join(map(doc.vocab.strings.__getitem__, set(doc.to_array("ORTH").tolist())))
     is_suspect = ">" in words or not is_tidy(f"a {words} z".replace(" \n\n ", " "))
     return is_suspect and not is_tidy(doc.text)
 

@@ -1,5 +1,6 @@
 """Gender and number as bit sets, so that two phrases agree when their sets overlap."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ SINGULAR = MASCULINE | FEMININE | NEUTER
 ANY = SINGULAR | PLURAL
 _GENDERS = {"Masc": MASCULINE, "Fem": FEMININE, "Neut": NEUTER}
 _CLAUSE_OPENERS = frozenset({"", ".", "!", "?", ":", "und", "aber", "denn", "doch", "oder"})
+_PARTICIPLE = re.compile(r"(Be|Ge|Ver|\w+ge)\w{3,}ten|\w{4,}enden")
 _NEUTER_WOMEN, _NEUTER_PEOPLE = tuple(WORDS["neuter_women"]), tuple(WORDS["neuter_people"])
 
 # What a form allows, as a pronoun or as a determiner of a phrase in any case but the genitive.
@@ -160,6 +162,12 @@ def personal_gender(parse: Parse, phrase: Phrase) -> int:
     return 0
 
 
+def _may_be_adjectival(noun: str) -> bool:
+    """`der Kranken`, `den Alten` and `der Beklagten` can be whatever the article allows."""
+    is_participle = _PARTICIPLE.fullmatch(noun) and lexicon().exact_row(noun.lower()) != UNKNOWN
+    return noun.endswith("en") and bool(is_participle or is_human(noun))
+
+
 def noun_agreement(clauses: Clauses, phrase: Phrase, determiner: int, is_name: bool) -> Agreement:
     """What a noun phrase offers. `determiner` is a token, or -1."""
     parse, head = clauses.parse, phrase.head
@@ -190,12 +198,8 @@ def noun_agreement(clauses: Clauses, phrase: Phrase, determiner: int, is_name: b
     possible = likely | tagged | narrow(word_likely, article) | by_meaning
     if parse.lower[head].endswith(("er", "el", "en")):  # the plural looks like the singular
         possible |= article & number & (PLURAL | word_possible)
-    if (
-        article not in (ANY, FEMININE | PLURAL)
-        and parse.lower[head].endswith("en")
-        and is_human(parse.words[head])
-    ):
-        possible |= article  # `der Kranken`, `den Alten`
+    if article not in (ANY, FEMININE | PLURAL) and _may_be_adjectival(parse.words[head]):
+        possible |= article
     if parse.lower[head].endswith("innen") and parse.tags[head] == "NN":
         return Agreement(tagged, PLURAL, PLURAL)
     if is_name:

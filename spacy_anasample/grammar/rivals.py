@@ -8,6 +8,7 @@ from ..support.arrays import Array, one_of
 from .clauses import Function
 from .forms import Form
 from .markables import Markables
+from .parse import tokens_where
 from .words import WORDS
 
 # No real clause has more arguments and conjuncts; the bound keeps long lists linear.
@@ -32,17 +33,24 @@ def _governors(m: Markables) -> Array:
     return np.array([role.governor for role in m.roles], dtype=np.int64)
 
 
+def _conjunctions_before(m: Markables) -> Array:
+    return np.searchsorted(list(tokens_where(m.parse.deps, {"cd"})), m.head)
+
+
 def are_co_arguments(m: Markables, one: Array, other: Array) -> Array:
     """For two arrays of rows, which are different arguments of one verb, or conjuncts in them."""
     clauses = m.shared(verb_arguments)
     is_together = (clauses[one] >= 0) & (clauses[one] == clauses[other])
     one, other = one[is_together], other[is_together]
     # Two objects under one auxiliary may belong to two verbs: `hat ihr gedankt und sie gelobt`.
-    governors = m.shared(_governors)
+    governors, conjunctions = m.shared(_governors), m.shared(_conjunctions_before)
     has_subject = (m.function[one] == Function.SUBJECT) | (m.function[other] == Function.SUBJECT)
-    is_together[is_together] = (m.function[one] != m.function[other]) & (
-        has_subject | (governors[one] == governors[other])
+    # Only a subject surely reaches over an `und`, behind which the parser may have missed a verb.
+    is_within_reach = (conjunctions[one] == conjunctions[other]) | (
+        m.function[np.minimum(one, other)] == Function.SUBJECT
     )
+    is_within_reach &= has_subject | (governors[one] == governors[other])
+    is_together[is_together] = (m.function[one] != m.function[other]) & is_within_reach
     return np.asarray(is_together)
 
 

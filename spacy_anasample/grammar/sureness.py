@@ -8,6 +8,7 @@ from ..support.arrays import Array
 from .agreement import FEMININE, MASCULINE, PLURAL, personal_gender
 from .forms import Article, Form
 from .markables import Markables
+from .parse import Parse
 
 HUMAN = MASCULINE | FEMININE
 
@@ -19,12 +20,24 @@ class Sureness(NamedTuple):
     is_person: Array  # one human, by name or by a noun such as `Ärztin`
 
 
+def _may_be_object(parse: Parse, sie: int) -> bool:
+    """Where the parser can only guess at the subject: `die sie kennen`, `und fuhr sie heim`."""
+    before, verb = sie - 1, parse.heads[sie]
+    if not parse.tags[verb].endswith("FIN") or (parse.tag_at(before), parse.word_at(before)) == (
+        "PRELS",
+        "die",
+    ):
+        return True
+    follows_conjunction = parse.tag_at(min(verb, sie) - 1) == "KON" and parse.deps[verb] == "cj"
+    return follows_conjunction and verb != sie + 1
+
+
 def sureness(m: Markables) -> Sureness:
     """Use it through `Markables.shared`."""
     parse, values = m.parse, m.possible.copy()
-    is_sie = np.array([parse.lower[head] == "sie" for head in m.head.tolist()], dtype=bool)
-    is_sie &= m.form == Form.PERSONAL
-    values[is_sie] = m.likely[is_sie]
+    for row in np.flatnonzero(m.form == Form.PERSONAL).tolist():
+        if parse.lower[head := m.phrases[row].head] == "sie" and not _may_be_object(parse, head):
+            values[row] = m.likely[row]
     is_person = (m.form == Form.COMMON) & m.is_human & (m.likely & PLURAL == 0)
     for row, bearer in m.bearers.items():
         phrase = m.phrases[row]

@@ -1,5 +1,6 @@
 """The decoder for whole entities, on hand-built parses and hand-made scores."""
 
+import pytest
 from helpers import built, decoded
 
 from spacy_anasample.candidates.filters import Reason
@@ -85,3 +86,35 @@ def test_a_sie_that_goes_on_from_a_polite_one_is_no_third_person():
     _, resolution = chains(parse, {(1, 0): 0.9})
     assert [link.kind for link in resolution.links] == [Kind.SPEAKER]
     assert resolution.narrowed(["personal"], whole=False).links == []
+
+
+@pytest.mark.parametrize(
+    "clause",
+    [
+        "Leute/NN/ROOT/0/p die/PRELS/oa/2/p sie/PPER/sb/1/p kennen/VVFIN/rc/-3",
+        "Leute/NN/sb/1/p kamen/VVFIN/ROOT/0 und/KON/cd/-1 lobten/VVFIN/cj/-1 sie/PPER/sb/-1/p",
+    ],
+)
+def test_a_verb_does_not_settle_the_number_of_a_sie_that_may_be_its_object(clause):
+    parse = f"Lampe/NN/sb/1/fs {CAME} {clause}"
+    last = 2 + ("PRELS" in clause)
+    assert chains(parse, {(last, 0): 0.9})[0] == [[0, last]]
+    assert chains(f"Lampe/NN/sb/1/fs {CAME} sie/PPER/sb/1/p kamen/VVFIN/ROOT/0", {(1, 0): 0.9})[0] == []
+
+
+def test_objects_on_either_side_of_und_may_be_one():
+    parse = (
+        "Er/PPER/sb/1/ms rief/VVFIN/ROOT/0 sie/PPER/oa/-1/p und/KON/cd/-2 halff/ADJD/cj/-1 ihnen/PPER/da/-4/p"
+    )
+    assert chains(f"Leute/NN/sb/1/p kamen/VVFIN/ROOT/0 {parse}", {(2, 0): 0.9, (3, 2): 0.9})[0] == [[0, 2, 3]]
+
+
+def test_es_may_have_another_gender_only_before_a_predicate_noun():
+    opening = f"Laden/NN/sb/1/ms {CAME} Es/PPER/sb/1/ns war/VAFIN/ROOT/0//sein"
+    assert chains(f"{opening} Kunst/NN/pd/-1/fs", {(1, 0): 0.9})[0] == [[0, 1]]
+    assert chains(f"{opening} klein/ADJD/pd/-1", {(1, 0): 0.9})[0] == []
+
+
+def test_a_participle_as_a_noun_may_be_feminine():
+    parse = "Wir/PPER/sb/1/p danken/VVFIN/ROOT/0 der/ART/nk/1/p Beklagten/NN/da/-2/p"
+    assert chains(f"{parse} Sie/PPER/sb/1/fs {CAME}", {(2, 1): 0.9})[0] == [[1, 2]]

@@ -16,19 +16,34 @@ STORED = DATA / "stored"
 EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
 
 
-def annotated_doc():
-    return Doc(spacy.blank("de").vocab).from_bytes((STORED / "doc-1.bin").read_bytes())
+def annotated_doc(version=1):
+    return Doc(spacy.blank("de").vocab).from_bytes((STORED / f"doc-{version}.bin").read_bytes())
 
 
 def test_links_on_a_doc_version_1():
     assert json.loads(json.dumps(everything(annotated_doc()))) == EXPECTED["doc-1"]
 
 
+def test_links_on_a_doc_version_2():
+    doc = annotated_doc(2)
+    found = [
+        everything(doc),
+        [entity.to_dict() for entity in doc._.anaphora_entities],
+        doc._.anaphora_rewritten,
+    ]
+    assert json.loads(json.dumps(found)) == EXPECTED["doc-2"]
+
+
 @pytest.mark.parametrize("name", [path.name for path in sorted(STORED.glob("model-*"))])
-def test_model_folders_give_the_same_links(name):
+def test_model_folders_give_the_same_links(name, monkeypatch, tmp_path):
+    if name == "model-2-encoder":
+        monkeypatch.setenv("ANASAMPLE_ENCODER", str(STORED / "bert"))
+        monkeypatch.setenv("ANASAMPLE_CACHE", str(tmp_path))
     found = resolver(model=str(STORED / name), threshold=0.01)(annotated_doc())._.anaphora
     assert [[link.pronoun.i, link.antecedent.text] for link in found] == [row[:2] for row in EXPECTED[name]]
-    assert [link.score for link in found] == pytest.approx([row[2] for row in EXPECTED[name]], abs=0.002)
+    assert [link.score for link in found] == pytest.approx(
+        [row[2] for row in EXPECTED[name]], abs=0.02 if name == "model-2-encoder" else 0.002
+    )
 
 
 def test_gold_docs_version_1():

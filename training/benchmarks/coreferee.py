@@ -25,6 +25,7 @@ from training.common import PIPELINE, records
 
 
 def untrained_coreferee(nlp: Language, texts: list[str]) -> Annotator:
+    """Its German rules, with random weights in its network."""
     CorefereeBroker.set_extensions()
     docs, network = list(nlp.pipe(texts)), create_thinc_model()
     for doc in docs:

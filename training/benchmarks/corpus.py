@@ -15,6 +15,7 @@ from training.common import records
 
 
 def resolve(texts: list[dict[str, str]], jobs: int) -> float:
+    """Run the command, print its figures and return its seconds."""
     with tempfile.TemporaryDirectory() as scratch:
         corpus, output = Path(scratch) / "in.jsonl", Path(scratch) / "out.jsonl"
         corpus.write_text("".join(json.dumps(record) + "\n" for record in texts), encoding="utf-8")

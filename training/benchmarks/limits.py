@@ -74,11 +74,8 @@ def refusals(folder: Path) -> None:
         ["resolve", "huge.txt.gz"],
         ["evaluate", "huge.jsonl.gz"],
     ):
-        print(
-            "{} {}: refused in {:.1f} s, {:.0f} MB".format(
-                *command, name, *run_measured(*command, folder / name, status=1)
-            )
-        )
+        seconds, megabytes = run_measured(*command, folder / name, status=1)
+        print(*command, f"{name}: refused in {seconds:.1f} s, {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

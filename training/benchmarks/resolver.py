@@ -69,8 +69,8 @@ def main(corpora: Path, model: str) -> None:
     for share in (16, 4, 1):
         parsed: list[Doc] = []
         parsing = seconds(
-            lambda share=share, parsed=parsed: parsed.append(parse_long(nlp, novel[: len(novel) // share]))
-        )  # type: ignore[misc]
+            partial(parsed.extend, map(partial(parse_long, nlp), [novel[: len(novel) // share]]))
+        )
         added = [f"{key} {(seconds(partial(r, *parsed)) / parsing)[1]:.0%}" for key, r in resolvers.items()]
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         print(f"one Doc of {len(*parsed):,} tokens adds on the clock: {', '.join(added)}; peak {peak:.0f} MB")

@@ -27,6 +27,7 @@ WEKA = {"tree": "trees.J48 -C 0.25 -M 2 -S", "maxent": "functions.Logistic -R 1.
 
 
 def write_pairs(path: Path, instances: Instances) -> None:
+    """As ARFF for Weka, or as plain rows for TiMBL."""
     lines = []
     if path.suffix == ".arff":
         columns = zip((*instances.names, "class"), (*instances.levels, 2), strict=True)
@@ -36,6 +37,7 @@ def write_pairs(path: Path, instances: Instances) -> None:
 
 
 def peer(name: str, training: Instances, test: Instances, folder: Path) -> tuple[Array, float]:
+    """The other program's decisions, and its seconds."""
     suffix = "data" if name == "memory" else "arff"
     write_pairs(folder / f"train.{suffix}", training)
     write_pairs(folder / f"test.{suffix}", test)
@@ -55,6 +57,7 @@ def peer(name: str, training: Instances, test: Instances, folder: Path) -> tuple
 
 
 def compare(training: Instances, test: Instances, folder: Path) -> None:
+    """Print how far each of ours agrees with its peer."""
     for name in ("memory", "tree", "maxent"):
         theirs, their_seconds = peer(name, training, test, folder)
         started = time.perf_counter()

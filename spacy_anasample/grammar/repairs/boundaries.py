@@ -46,6 +46,22 @@ def _join_initials(parse: Parse, starts: Array) -> None:
             parse.tags[first] = "NE" if parse.lower[first - 1] in WORDS["name_affixes"] else "$("
 
 
+def _join_middle_initials(parse: Parse, starts: Array) -> None:
+    """The parser ends a sentence inside `Anna M. Roth lacht`, and leaves `Anna M.` with no verb."""
+    for surname in np.flatnonzero(starts).tolist():
+        initial = surname - 1
+        if parse.before(surname) != initial or initial < 1 or not _INITIAL.fullmatch(parse.words[initial]):
+            continue
+        is_fragment = parse.heads[initial] == parse.heads[initial - 1] == initial
+        if is_fragment and parse.tags[initial - 1] == parse.tags[surname] == "NE":
+            for child in parse.children[initial]:
+                parse.attach(
+                    child, surname if parse.deps[child] == "pnc" else parse.heads[surname], parse.deps[child]
+                )
+            parse.attach(initial, surname, "pnc")
+            parse.entities[surname], starts[surname] = parse.entities[initial], False
+
+
 def _join_over_brackets(parse: Parse, starts: Array) -> None:
     """In `Rosa Kamm (* 1899 in Gera) war die Tochter`, the parser loses the verb's subject."""
     for closing in tokens_where(parse.words, {")"}):
@@ -73,6 +89,7 @@ def mend(parse: Parse) -> None:
     """Afterwards no dependency and no sentence crosses a blank line."""
     starts = np.diff(parse.sentences, prepend=-1) > 0
     _part_paragraphs(parse, starts)
+    _join_middle_initials(parse, starts)
     _join_initials(parse, starts)
     _join_over_brackets(parse, starts)
     parse.sentences = np.cumsum(starts) - 1

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from ..agreement import first_name_gender
+from ..agreement import FEMININE, first_name_gender, word_values
 from ..lexicon import is_human, lexicon
 from ..parse import Parse, tokens_where
 
@@ -46,6 +46,31 @@ def _join_noble_name(parse: Parse, token: int) -> None:
         parse.attach(last, first, "pnc")
 
 
+def _join_place_adjective(parse: Parse, token: int) -> None:
+    """`die Bernauer Brücke` is one phrase, where the parser made two of it or cut it after `zur`."""
+    noun, opening = parse.after(token), parse.before(token)
+    if parse.tag_at(noun) != "NN" or parse.is_below(noun, token) or parse.is_below(token, noun):
+        return
+    is_twin = parse.entities[token] == "LOC" and (parse.heads[noun], parse.deps[noun]) == (
+        parse.heads[token],
+        parse.deps[token],
+    )
+    is_cut = parse.word_at(opening) == "zur" and word_values(parse.words[token]).likely != FEMININE
+    if parse.heads[token] != token and (is_cut or (is_twin and parse.tag_at(opening) == "ART")):
+        parse.attach(noun, parse.heads[token], parse.deps[token])
+        for child in (*parse.children.get(token, ()), token):
+            parse.attach(child, noun, "nk" if child == token else parse.deps[child])
+        parse.tags[token], parse.entities[noun] = "ADJA", ""
+
+
+def _part_preposition(parse: Parse, token: int) -> None:
+    """`in Sachen Maut` and `in Richtung Gera` speak of the toll and the town."""
+    noun, opening = parse.child(token, "nk", "app"), parse.before(token)
+    if parse.word_at(opening) == "in" and parse.heads[token] == opening and noun > token:
+        parse.attach(noun, opening, "nk")
+        parse.tags[token], parse.deps[token] = "APPR", "ac"
+
+
 def mend(parse: Parse) -> None:
     """Apply all of these repairs."""
     for token in tokens_where(parse.tags, {"NE", "NN"}):
@@ -54,5 +79,9 @@ def mend(parse: Parse) -> None:
                 _part_owner(parse, token)
             elif parse.entities[token] == "LOC":
                 _part_place(parse, token)
+        elif word.endswith("er"):
+            _join_place_adjective(parse, token)
+    for token in tokens_where(parse.words, {"Sachen", "Richtung"}):
+        _part_preposition(parse, token)
     for token in tokens_where(parse.lower, {"von"}):
         _join_noble_name(parse, token)

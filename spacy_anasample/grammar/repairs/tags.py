@@ -84,6 +84,7 @@ def _retag_imperatives(parse: Parse) -> None:
             continue
         name = parse.child(first, "nk")
         may_be_verb = lexicon().has(parse.lower[first]) or not lexicon().has(parse.words[first])
+        may_be_verb |= name > first and parse.entities[name] == "PER"  # a person's title would be human
         is_strange = may_be_verb and not is_human(parse.words[first])
         if name > first and parse.tags[name] == "NE" and is_strange and "!" in parse.words[first:end]:
             parse.tags[first], parse.deps[name] = "VVIMP", "oa"

@@ -14,8 +14,10 @@ from . import layout
 from .inputs import RELATIONS
 from .pretrained import Bert
 
+PROBE_SIZE = 64
+_VERSIONS = '<ir_version: 9, opset_import: ["": 20, "com.microsoft": 1]>'
 _HEADER = f"""
-<ir_version: 9, opset_import: ["": 20, "com.microsoft": 1]>
+{_VERSIONS}
 scorer (
     int64[n] subwords, int64[3, m] places, int64[m] forms, int64[a] anaphors,
     bool[a, m, {RELATIONS}] relations, bool[a, m] precedes
@@ -50,6 +52,11 @@ class _Graph:
         rounded, zeros = np.round(weight.T / scale).astype(np.int8), np.zeros(len(scale), dtype=np.int8)
         return self("com.microsoft.DynamicQuantizeMatMul", rows, rounded, scale, zeros, bias)
 
+    def serialised(self, header: str, *outputs: str) -> bytes:
+        model = onnx.parser.parse_model(header + "{\n" + "\n".join([*self.lines, *outputs]) + "\n}")
+        model.graph.initializer.extend(self.weights)
+        return bytes(model.SerializeToString())
+
     def part(self, values: str, start: int, end: int, axis: int) -> str:
         return self("Slice", values, [start], [end], [axis])
 
@@ -65,7 +72,7 @@ def _encoder(op: _Graph, bert: Bert, tuned: Mapping[str, Array]) -> tuple[str, l
         return op.int8_linear(rows, weight, bias)
 
     def norm(one: str, other: str, weight: Array, bias: Array) -> str:
-        return op("com.microsoft.SkipLayerNormalization", one, other, weight, bias, epsilon=epsilon)
+        return op("LayerNormalization", op("Add", one, other), weight, bias, epsilon=epsilon)
 
     words, positions, *embedding_norm = layout.embeddings_of(bert)
     found = op("Gather", words, "subwords"), op("Slice", positions, [0], op("Shape", "subwords"))
@@ -137,7 +144,13 @@ def build(bert: Bert, tuned: Mapping[str, Array]) -> bytes:
         op, queries, keys, bert.config["hidden_size"] // bert.config["num_attention_heads"]
     )
     antecedents, members = _head(op, hidden, attention, tuned)
-    lines = [*op.lines, f"antecedents = Softmax({antecedents})", f"members = Softmax({members})"]
-    model = onnx.parser.parse_model(_HEADER + "{\n" + "\n".join(lines) + "\n}")
-    model.graph.initializer.extend(op.weights)
-    return bytes(model.SerializeToString())
+    return op.serialised(_HEADER, f"antecedents = Softmax({antecedents})", f"members = Softmax({members})")
+
+
+def sum_of_largest() -> bytes:
+    """A graph that adds up each row of its input, with the largest 8-bit weights that there are."""
+    op, ones = _Graph(), np.ones((PROBE_SIZE, PROBE_SIZE), dtype=np.float32)
+    sums = op.int8_linear("rows", ones, np.zeros(PROBE_SIZE, dtype=np.float32))
+    return op.serialised(
+        f"{_VERSIONS} probe (float[n, n] rows) => (float[n, n] sums)", f"sums = Identity({sums})"
+    )

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import joblib
+import numpy as np
 import onnxruntime
 import platformdirs
 from filelock import FileLock
@@ -56,12 +57,21 @@ def cached_folder(pretrained: Pretrained, tuned: bytes) -> Path:
     return folder
 
 
+def _fast_products_overflow() -> bool:
+    """They do on x64 without VNNI. The exact ones take three times as long, even where nothing overflows."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    probe = onnxruntime.InferenceSession(graph.sum_of_largest(), options, providers=["CPUExecutionProvider"])
+    (sums,) = probe.run(None, {"rows": np.ones((graph.PROBE_SIZE,) * 2, dtype=np.float32)})
+    return not np.allclose(sums, graph.PROBE_SIZE, rtol=0.01)
+
+
 def _open(folder: Path) -> Runner:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = threads(), 4
     options.enable_mem_pattern = False  # it would keep a plan for each length of window
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    options.add_session_config_entry("session.x64quantprecision", "1")  # no overflow on CPUs without VNNI
+    options.add_session_config_entry("session.x64quantprecision", str(int(_fast_products_overflow())))
     try:
         session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
         return Runner(session, Subwords(folder / VOCABULARY))
