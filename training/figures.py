@@ -35,7 +35,7 @@ from spacy_anasample.rewriting.plans import KINDS
 from training.common import PIPELINE, ROOT, gold_docs, records, split_held_out
 
 SCORING = ("pcc", "parcorfull-news", "parcorfull-talks")
-PLAY_TOKENS = 30_000
+PLAY_TOKENS = 25_000
 
 
 class Corpus:
