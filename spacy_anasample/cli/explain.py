@@ -11,7 +11,7 @@ from ..doc.cleaning import CleanText
 from ..errors import AnasampleError
 from ..grammar.forms import Form
 from ..grammar.parse import check_annotation
-from ..grammar.pronouns import KINDS
+from ..grammar.pronouns import KINDS, NOUN_KINDS, Kind
 from ..model.folder import load_model
 from ..model.model import Request
 from ..pipelines import DEFAULT_PIPELINE, parser
@@ -65,7 +65,9 @@ def explain(
         row: entity.members for entity in resolution.entities for row in entity.mentions if entity.members
     }
     for row in anaphors:
-        verdict = named(links[row].antecedent) if row in links else f"no link: no score reaches {threshold}"
+        is_noun = m.full and m.kind[row] in (*NOUN_KINDS, Kind.ADVERB)
+        needed = max(threshold, loaded.setup.decoder.noun_threshold) if is_noun else threshold
+        verdict = named(links[row].antecedent) if row in links else f"no link: no score reaches {needed}"
         if row in groups and row not in links:
             verdict = f"the group of {' and '.join(map(named, groups[row]))}"
         if m.form[row] == Form.OTHER_PERSON and "speaker" not in kinds:

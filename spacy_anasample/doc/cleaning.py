@@ -9,7 +9,7 @@ from .lines import boundaries
 # spaCy's tokenizer takes quadratic time over a word of marks, such as a ruled line.
 LONGEST_WORD, MOST_MARKS = 400, 12
 
-_INVISIBLE = "\u00ad\u200b\u2060\ufeff"
+_INVISIBLE = "\0\u00ad\u200b\u2060\ufeff"
 _LINE_END = re.compile(r"\r\n|[\n\r\f\v\u2028\u2029\x85]")
 _QUOTING = re.compile(r"(?:[ \t]*>(?=[\s>]|$))+")
 _GAP = rf"(?:(?<![^\n\r])>(?=[\s>])|(?<=[>] )>(?=[\s>])|(?<=>)>(?=[\s>])|[\s{_INVISIBLE}])"
@@ -20,13 +20,13 @@ _PAGE_BREAK = (
 _NOISE = re.compile(
     rf"(?P<hyphen>(?<=[\w\u0300-\u036f])[-\u00ad\u2010](?:{_PAGE_BREAK}|{_LINE_BREAK})(?=\w))"
     rf"|(?P<space>(?=[^\S ]| [\s{_INVISIBLE}]|\A[ >]){_GAP}+)"
-    rf"|(?P<invisible>[{_INVISIBLE}]+)"
+    rf"|(?P<invisible>[{_INVISIBLE}]+|\x1b\[[\d;]{{0,20}}m)"  # or a terminal's colour code
     r"|(?P<decomposed>\w[\u0300-\u036f]{1,4}|[\ufb00-\ufb06])"
     rf"|(?P<marks>(?:[^\w\s]|_){{{MOST_MARKS + 1},}})"
     rf"|(?P<word>(?<!\S)\S{{{LONGEST_WORD + 1},}})"
 )
 # A quick look for anything that `_NOISE` could find, but for blank lines and white space at the end.
-_SIGNS = re.compile(rf"[^\S \n]|[{_INVISIBLE}\u0300-\u036f\ufb00-\ufb06]")
+_SIGNS = re.compile(rf"[^\S \n]|[{_INVISIBLE}\x1b\u0300-\u036f\ufb00-\ufb06]")
 _AFTER_ELLIPSIS = re.compile(r"(und|oder|bzw|sowie|bis|als|wie|noch)\b")  # Ein- und Ausgang
 
 

@@ -69,7 +69,7 @@ def encoding_of(content: bytes, is_whole: bool = True) -> str:
     if not is_whole:  # cut between two characters, in UTF-16 too
         end = max(content.rfind(b"\n"), content.rfind(b" "))
         content = content[: end + end % 2] if end > 0 else content
-    encodings = _WIDE if b"\0" in content else _NARROW
+    encodings = _WIDE if content.count(0) > len(content) / 8 else _NARROW
     found = charset_normalizer.from_bytes(
         content, cp_isolation=encodings, threshold=100, preemptive_behaviour=False
     )

@@ -86,14 +86,9 @@ def _kind_by_opening(start: bytes, named: InputKind | None) -> InputKind:
 
 def _refuse_binary(start: bytes) -> None:
     kind = next((kind for magic, kind in _BINARY.items() if start.startswith(magic)), None)
-    controls = len(re.findall(rb"[\x01-\x08\x0e-\x19]", start))
     is_utf_16 = max(start[::2].count(0), start[1::2].count(0)) > len(start) / 3
-    if (
-        kind
-        or (0 in start and not is_utf_16)
-        or controls > 2 + len(start) // 50
-        or (start and not any(start))
-    ):
+    controls = len(re.findall(rb"[\x01-\x08\x0e-\x19]", start)) + (0 if is_utf_16 else start.count(0))
+    if kind or controls > 2 + len(start) // 50 or (start and not any(start)):
         raise AnasampleError(f"is {kind or 'a binary'} file, not text. Extract its text first.")
 
 

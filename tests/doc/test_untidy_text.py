@@ -24,6 +24,7 @@ UNTIDY = {
     "no-break spaces": CLEAN.replace("Die ", "Die\u00a0").replace("Sie ", "Sie\u00a0"),
     "double spaces": CLEAN.replace(" ", "  "),
     "wrapped": WRAPPED,
+    "colour codes and NUL": CLEAN.replace("Rathaus", "\x1b[32mRathaus\x1b[0m") + "\0",
     "quoted": textwrap.indent(WRAPPED, "> "),
     "quoted twice": textwrap.indent(WRAPPED, ">> ").replace("\n", "\r\n"),
 }

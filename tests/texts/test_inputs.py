@@ -177,3 +177,16 @@ def test_a_client_gets_each_answer_before_it_writes_on(jobs):
             print(json.dumps({"id": number, "text": DOG}), file=process.stdin, flush=True)
             assert json.loads(process.stdout.readline())["id"] == number
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        ("a.txt", "Der Bär schläft.\0\n", ["Der Bär schläft.\0\n"]),
+        ("a.csv", "```csv\nid,text\n1,Der Bär schläft.\n```\n", ["Der Bär schläft."]),
+        ("a.srt", "", [""]),
+    ],
+)
+def test_a_stray_nul_a_fence_and_an_empty_file_are_read(tmp_path, name, content, texts):
+    (tmp_path / name).write_bytes(content.encode())
+    assert [item.text for item in read_texts(list_sources([tmp_path / name]))] == texts

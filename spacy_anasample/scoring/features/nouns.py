@@ -150,6 +150,12 @@ def _add_likeness(table: FeatureTable, pairs: Pairs, described: _Described) -> N
     table.number("meaning.describes_name", describes)
     table.category("position.nearer_names", pairs.nearer(describes > 0.3), 3)
     shared = m.likely[anaphor] & m.likely[candidate]
+    is_person = m.shared(sureness).is_person
+    fits = is_person[anaphor] & is_person[candidate] & (shared > 0) & are_nouns
+    fits &= (m.kind[anaphor] == Kind.DEFINITE) & (m.form[candidate] == Form.NAME)
+    is_latest = fits & (pairs.nearer(fits) == 0) & (run_max(1 * same_lemma, pairs.starts) == 0)
+    speaks = np.isin(anaphor, m.shared(speakers))
+    table.category("meaning.latest_person", is_latest * (1 + speaks), 3)  # `Lind ... sagt die Ärztin`
     table.number("agreement.gender", (shared > 0) & ~pairs.is_none)
     table.number(
         "agreement.number", (m.likely[anaphor] & SINGULAR > 0) == (m.likely[candidate] & SINGULAR > 0)

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from html.parser import HTMLParser
+from itertools import pairwise
 
 from lxml import etree
 
@@ -100,7 +101,7 @@ def docx_prose(content: bytes) -> str:
 def subtitle_prose(subtitles: str) -> str:
     """The spoken text of SubRip or WebVTT. A dash opens another speaker's paragraph."""
     lines, turns, is_spoken = subtitles.splitlines(), [[""]], False
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+    for line, following in pairwise([*lines, ""]):
         is_cue_number = line.strip().isdecimal() and _TIMES.match(following)
         if _TIMES.match(line) or is_cue_number or not line.strip():
             is_spoken = bool(_TIMES.match(line))

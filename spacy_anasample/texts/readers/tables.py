@@ -89,5 +89,5 @@ def read_table(stream: TextIO, origin: Origin) -> Iterator[Item]:
         except AnasampleError as error:
             yield origin.problem(error, number)
             continue
-        if any(map(str.strip, cells)) and cells != header:
+        if any(map(str.strip, cells)) and cells not in (header, ["```"]):  # a fence, as copied from Markdown
             yield origin.item(dict(zip(names, chain(cells, [""] * len(names)), strict=False)), "line", number)
