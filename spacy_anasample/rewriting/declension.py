@@ -98,6 +98,7 @@ def base_form(word: str, lemma: str, gender: int, is_genitive: bool) -> str | No
     if gender == PLURAL:
         is_dative = word.endswith("n") and lexicon().row(word[:-1]) and word_values(word[:-1]).likely & PLURAL
         keeps_n = is_weak(word[:-1]) and is_human(word) and _is_listed(word[:-1], _COUNTED["weak"])
+        keeps_n = keeps_n or (word.endswith("oren") and is_human(word))  # Lektoren
         return (
             word[:-1]
             if is_dative and not keeps_n and word[-3:] in ("ern", "eln", f"{word[-3:-2]}en")

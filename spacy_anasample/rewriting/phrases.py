@@ -29,6 +29,7 @@ _DROPPED = re.compile(
 )
 _OWN_POSSESSIVE = re.compile(r"(mein|dein|unser|euer|eur)(e[mnrs]?)?")
 _THIRD_POSSESSIVE = re.compile(r"(sein|ihr)(e[mnrs]?)?|dessen|deren")
+_FOCUS_PARTICLES = ("nur", "auch", "sogar", "selbst", "gerade", "allein")
 _NAME_TAGS = ("NE", "FM", "XY")
 
 # The words for what a possessive inside a phrase stands for.
@@ -71,13 +72,16 @@ def _without_genitive(name: list[Token]) -> list[str]:
     return [*({"Herrn": "Herr", "Kollegen": "Kollege", "Genossen": "Genosse"}.get(w, w) for w in first), last]
 
 
+def _is_in_name(token: Token) -> bool:
+    is_particle = token.text in ("von", "van", "zu") and token.i > 0 and token.nbor(-1).tag_ == "NE"
+    return is_particle or token.tag_ in _NAME_TAGS or token.dep_ == "pnc"
+
+
 def _name(tokens: list[Token], has_article: bool) -> Wording | None:
     """A person goes by the name alone, with a title only where the name is one word."""
     tokens = [token for token in tokens if token.text not in ("'", "’")]
     start = len(tokens)
-    while start and (
-        tokens[start - 1].tag_ in _NAME_TAGS or tokens[start - 1].dep_ == "pnc" or start == len(tokens)
-    ):
+    while start and (start == len(tokens) or _is_in_name(tokens[start - 1])):
         start -= 1
     before, name = tokens[:start], tokens[start:]
     if not name or not all(token.text[0].isalnum() or token.text == "&" for token in name):
@@ -99,6 +103,7 @@ def _name(tokens: list[Token], has_article: bool) -> Wording | None:
 
 
 def _noun_phrase(tokens: list[Token], determiner: str, hint: int, owner: Owner) -> Wording | None:
+    tokens = tokens[len(tokens) > 1 and tokens[0].lower_ in _FOCUS_PARTICLES :]
     first, prefix = tokens[0], ""
     is_possessive = bool(_THIRD_POSSESSIVE.fullmatch(first.lower_) or _OWN_POSSESSIVE.fullmatch(first.lower_))
     if is_possessive or _DROPPED.fullmatch(first.lower_):
@@ -158,7 +163,13 @@ def _conjuncts(span: Span) -> list[Span]:
 def wording_of(span: Span, is_name: bool, hint: int, owner: Owner) -> Wording | None:
     """`hint` is the gender and number that the pronoun allows."""
     if len(parts := _conjuncts(span)) > 1:
-        found = [wording_of(part, part[-1].tag_ == "NE", ANY, owner) if len(part) else None for part in parts]
+        has_person = any(token.ent_type_ == "PER" for token in span)  # then a bare word is a name too
+        found = [
+            wording_of(part, part[-1].tag_ == "NE" or (has_person and len(part) == 1), ANY, owner)
+            if len(part)
+            else None
+            for part in parts
+        ]
         known = [wording for wording in found if wording]
         return Several(known) if len(known) == len(parts) <= MAX_CONJUNCTS else None
     tokens = [token for token in span if not token.is_space]

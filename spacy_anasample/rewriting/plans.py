@@ -20,7 +20,7 @@ THRESHOLD = 0.7
 KINDS = ("personal", "possessive", "demonstrative")
 # These say little alone: `ein Radfahrer` is better than `der Mann`.
 _VAGUE_NOUNS = frozenset("Mann Frau Person Mensch Leute Ding Sache Tier".split())
-_MAX_DEPTH = 2
+_MAX_DEPTH, _MAX_LOOKED_AT = 2, 20
 
 
 class Plan(NamedTuple):
@@ -43,7 +43,12 @@ class Planner:
         def owner(possessive: Token) -> Wording | None:
             return self._wording(possessive, True, depth + 1) if depth < _MAX_DEPTH else None
 
-        return wording_of(self._doc[slice(*extent)], outline.kinds.get(extent) == "name", hint, owner)
+        span, is_name = self._doc[slice(*extent)], outline.kinds.get(extent) == "name"
+        if is_name and span[0].tag_ == "ART" and span[-1].ent_type_ == "PER":
+            # `der Maler Roth`, or by a slip of the parser `der Rat Roth`, where the text also says `Roth`
+            others = (self._doc[slice(*other)] for other in outline.nouns[:_MAX_LOOKED_AT])
+            span = next((other for other in others if other.text == span[-1].text), span)
+        return wording_of(span, is_name, hint, owner)
 
     def _of_group(self, outline: Outline, depth: int) -> Wording | None:
         members = [self._index.outlines[number] for number in outline.members]

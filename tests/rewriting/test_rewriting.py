@@ -23,6 +23,8 @@ REWRITTEN = [
     ("Greta kam heim. Ihre neuen Schuhe waren nass.", "Gretas neue Schuhe waren nass."),
     ("Der Maler kam. Sein neues Bild war fertig.", "Das neue Bild des Malers war fertig."),
     ("Greta sucht ihren Schlüssel. Er liegt im Flur.", "Gretas Schlüssel liegt im Flur."),
+    ("Hedwig von Schlesien kam. Wir dankten ihr.", "Wir dankten Hedwig von Schlesien."),
+    ("Wir sprachen mit den Lektoren. Sie lachten.", "Die Lektoren lachten."),
     ("Mein Onkel kam. Wir halfen ihm.", "Wir halfen meinem Onkel."),
     ("Ida holte Ole am Hafen ab. Dann gingen sie essen.", "Dann gingen Ida und Ole essen."),
     ("Der Maler kam. Er putzte seinen Pinsel.", "Der Maler putzte seinen Pinsel."),
