@@ -15,6 +15,7 @@ import textwrap
 import time
 import unicodedata
 from collections.abc import Callable, Iterator
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,7 @@ from spacy_anasample.rewriting.plans import KINDS
 from training.common import PIPELINE, ROOT, gold_docs, records, split_held_out
 
 SCORING = ("pcc", "parcorfull-news", "parcorfull-talks")
-PLAY_TOKENS = 25_000
+PLAY_TOKENS, ACTS_FOR_ENCODER = 25_000, 4
 
 
 class Corpus:
@@ -95,7 +96,7 @@ def curve(corpora: Path, names: list[str]) -> Iterator[object]:
         recall = is_right.cumsum() / sum(bool(outcome.nearest) for outcome in outcomes)
         precision = is_right.cumsum() / np.arange(1, len(links) + 1)
         for least in (0, 0.5, 0.7, 0.9):
-            yield name, least, precision[score >= least][-1].round(2), recall[score >= least][-1].round(2)
+            yield name, least, f"{precision[score >= least][-1]:.2f} / {recall[score >= least][-1]:.2f}"
         left.plot(recall[50:], precision[50:], label=name)
         parts = np.array_split(np.arange(len(links)), 8)
         right.plot(
@@ -109,12 +110,11 @@ def curve(corpora: Path, names: list[str]) -> Iterator[object]:
 
 
 def _plays(corpora: Path) -> tuple[list[Doc], list[Doc]]:
-    """The first act of plays drawn at random: some to train on, and as many of other plays to score on."""
+    """The first act of plays drawn at random: some to score on, and all others to train on."""
     acts = list({about(doc)["source"]: doc for doc in reversed(gold_docs(corpora / "gerdracor"))}.values())
     random.Random(0).shuffle(acts)
     parts = np.cumsum([len(doc) for doc in acts]) // PLAY_TOKENS
-    taught, scored = ([doc for doc, part in zip(acts, parts, strict=True) if part == n] for n in range(2))
-    return taught, scored
+    return list(compress(acts, parts != 1)), list(compress(acts, parts == 1))
 
 
 def adapting(corpora: Path, names: list[str]) -> Iterator[object]:
@@ -130,10 +130,11 @@ def adapting(corpora: Path, names: list[str]) -> Iterator[object]:
             scoring.f1(adapt(model, random.Random(0).sample(unseen, 10))),
         )
         started = time.perf_counter()
-        adapted = adapt(model, taught)
+        acts = taught[:ACTS_FOR_ENCODER] if model.setup.scorer.name == "encoder" else taught
+        adapted = adapt(model, acts)
         yield (
             name,
-            f"{len(taught)} acts in {time.perf_counter() - started:.0f} s",
+            f"{len(acts)} acts in {time.perf_counter() - started:.0f} s",
             plays.f1(model),
             plays.f1(adapted),
         )

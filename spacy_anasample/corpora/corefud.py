@@ -33,6 +33,8 @@ def _sentences(path: Path) -> Iterator[tuple[int, conllu.TokenList]]:
                 sentence = conllu.parse("\n".join(block), field_parsers={"misc": lambda row, i: row[i]})[0]
             except ParseException as error:
                 raise bad_file(path, f"this sentence is not valid CoNLL-U ({error}).", first) from error
+            if any(token["id"] is None or not token["form"] for token in sentence):
+                raise bad_file(path, "a word of this sentence has no number or no form.", first)
             words = [token for token in sentence if isinstance(token["id"], int)]
             if any((token["head"] or 0) > len(words) for token in words):
                 raise bad_file(path, "a head lies past the end of this sentence. Is the file cut off?", last)

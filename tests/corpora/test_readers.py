@@ -260,3 +260,12 @@ def test_relation_counts_of_the_real_samples(corpora, name, pattern, missing):
     assert all(len(Parse([doc]).top_down) == len(doc) for doc in docs)  # no cycles
     assert conversion.relations == Counter(re.findall(pattern, path.read_text("utf-8")))
     assert conversion.skipped.total() == missing
+
+
+@pytest.mark.parametrize("start", ["_\tEr", "1\t"])
+def test_a_word_in_conllu_needs_a_number_and_a_form(tmp_path, start):
+    (tmp_path / "a.conllu").write_text(
+        f"# global.Entity = eid\n{start}\t_\t_\t_\t_\t0\troot\t_\tEntity=(e1)\n"
+    )
+    with pytest.raises(AnasampleError, match="no number or no form"):
+        read_corpus(tmp_path / "a.conllu")

@@ -23,8 +23,9 @@ def read_chains(path):
     for place, row in enumerate(rows):
         for opens, chain, closes in re.findall(r"(\(?)(\d+)(\)?)", row[-1]):
             opened.setdefault(chain, []).extend([place] * len(opens))
+            chains.setdefault(chain, [])  # in the order of opening, which decides where a duplicate counts
             if closes:
-                chains.setdefault(chain, []).append((opened[chain].pop(), place))
+                chains[chain].append((opened[chain].pop(), place))
     return list(chains.values())
 
 
