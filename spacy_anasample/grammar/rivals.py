@@ -34,7 +34,7 @@ def _governors(m: Markables) -> Array:
 
 
 def _conjunctions_before(m: Markables) -> Array:
-    return np.searchsorted(list(tokens_where(m.parse.deps, {"cd"})), m.head)
+    return np.asarray(np.searchsorted(list(tokens_where(m.parse.deps, {"cd"})), m.head))
 
 
 def are_co_arguments(m: Markables, one: Array, other: Array) -> Array:
