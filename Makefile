@@ -21,5 +21,5 @@ lint: .venv/.extra-dev
 	touch $@
 
 .venv/.extra-%: .venv/.base
-	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	$(BIN)/python -m pip install --quiet --no-compile --editable '.[$*]'
 	touch $@

@@ -264,8 +264,7 @@ def test_relation_counts_of_the_real_samples(corpora, name, pattern, missing):
 
 @pytest.mark.parametrize("start", ["_\tEr", "1\t"])
 def test_a_word_in_conllu_needs_a_number_and_a_form(tmp_path, start):
-    (tmp_path / "a.conllu").write_text(
-        f"# global.Entity = eid\n{start}\t_\t_\t_\t_\t0\troot\t_\tEntity=(e1)\n"
-    )
+    rest = "\t_\t_\t_\t_\t0\troot\t_\tEntity=(e1)\n"
+    (tmp_path / "a.conllu").write_text(f"# global.Entity = eid\n1\tDa{rest}\n{start}{rest}")
     with pytest.raises(AnasampleError, match="no number or no form"):
         read_corpus(tmp_path / "a.conllu")
