@@ -31,6 +31,11 @@ def start(stack, *arguments):
     return process
 
 
+def local_only(scheduler_file):
+    dashboard = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    return ["--host", "127.0.0.1", *dashboard, "--scheduler-file", scheduler_file]
+
+
 def wait_for(path):
     for _ in range(6000):
         if path.exists() and path.stat().st_size:
@@ -60,15 +65,7 @@ def test_a_killed_run_on_two_cores_resumes(run, corpus, expected, tmp_path):
 
 def test_a_cluster_that_loses_a_worker(corpus, expected, tmp_path):
     found, output = tmp_path / "scheduler.json", tmp_path / "out.txt"
-    local = [
-        "--host",
-        "127.0.0.1",
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-        "--scheduler-file",
-        found,
-    ]
+    local = local_only(found)
     with ExitStack() as stack:
         start(stack, "dask", "scheduler", "--port", 0, *local)
         wait_for(found)
@@ -97,15 +94,7 @@ def test_sigterm_leaves_no_worker(corpus, tmp_path):
 
 def test_a_scheduler_without_the_package_gives_a_message(run, tmp_path):
     found = tmp_path / "scheduler.json"
-    local = [
-        "--host",
-        "127.0.0.1",
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-        "--scheduler-file",
-        found,
-    ]
+    local = local_only(found)
     (tmp_path / "without.py").write_text("import sys; sys.modules['spacy_anasample'] = None")
     with ExitStack() as stack:
         start(stack, "dask", "scheduler", "--port", 0, "--preload", tmp_path / "without.py", *local)
