@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
+# The extras are installed uncompiled. With no bytecode kept, each process would compile PyTorch anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint
 
 demo: .venv/.base
@@ -20,6 +23,7 @@ lint: .venv/.extra-dev
 	$(BIN)/python scripts/install_pipeline.py de_core_news_md
 	touch $@
 
+# The extra `dev` includes `test`.
 .venv/.extra-%: .venv/.base
 	$(BIN)/python -m pip install --quiet --no-compile --editable '.[$*]'
-	touch $@
+	touch $@ .venv/.extra-test
