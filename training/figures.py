@@ -15,7 +15,6 @@ import textwrap
 import time
 import unicodedata
 from collections.abc import Callable, Iterator
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +35,6 @@ from spacy_anasample.rewriting.plans import KINDS
 from training.common import PIPELINE, ROOT, gold_docs, records, split_held_out
 
 SCORING = ("pcc", "parcorfull-news", "parcorfull-talks")
-PLAY_TOKENS, ACTS_FOR_ENCODER = 25_000, 4
 
 
 class Corpus:
@@ -110,34 +108,29 @@ def curve(corpora: Path, names: list[str]) -> Iterator[object]:
 
 
 def _plays(corpora: Path) -> tuple[list[Doc], list[Doc]]:
-    """The first act of plays drawn at random: some to score on, and all others to train on."""
-    acts = list({about(doc)["source"]: doc for doc in reversed(gold_docs(corpora / "gerdracor"))}.values())
-    random.Random(0).shuffle(acts)
-    parts = np.cumsum([len(doc) for doc in acts]) // PLAY_TOKENS
-    return list(compress(acts, parts != 1)), list(compress(acts, parts == 1))
+    """The acts of three quarters of the plays, first acts first, and the first acts of the others."""
+    docs = gold_docs(corpora / "gerdracor")
+    firsts = list({about(doc)["source"]: doc for doc in reversed(docs)}.values())
+    random.Random(0).shuffle(firsts)
+    scored = firsts[1::4]
+    taught = dict.fromkeys([*firsts, *docs])
+    return [doc for doc in taught if about(doc)["source"] not in {about(d)["source"] for d in scored}], scored
 
 
 def adapting(corpora: Path, names: list[str]) -> Iterator[object]:
-    """F1 before and after: on the scoring corpora for ten texts, and on other plays for plays."""
+    """F1 before and after: on the scoring corpora for draws of ten texts, and on other plays for plays."""
     scoring, (taught, scored) = _scoring(corpora), _plays(corpora)
     plays, (_, unseen) = Corpus(scored), split_held_out(gold_docs(corpora / "model-labelled"))
     for name in names:
         model = load_model(name)
-        yield (
-            name,
-            "ten texts",
-            scoring.f1(model),
-            scoring.f1(adapt(model, random.Random(0).sample(unseen, 10))),
-        )
-        started = time.perf_counter()
-        acts = taught[:ACTS_FOR_ENCODER] if model.setup.scorer.name == "encoder" else taught
-        adapted = adapt(model, acts)
-        yield (
-            name,
-            f"{len(acts)} acts in {time.perf_counter() - started:.0f} s",
-            plays.f1(model),
-            plays.f1(adapted),
-        )
+        draws, sizes = (1, [6]) if model.setup.scorer.name == "encoder" else (10, [3, 10, len(taught)])
+        after = [scoring.f1(adapt(model, random.Random(seed).sample(unseen, 10))) for seed in range(draws)]
+        yield name, "ten texts", scoring.f1(model), min(after), max(after)
+        before = plays.f1(model)
+        for size in sizes:
+            started = time.perf_counter()
+            adapted = adapt(model, taught[:size])
+            yield name, f"{size} acts in {time.perf_counter() - started:.0f} s", before, plays.f1(adapted)
 
 
 def _hyphenated(text: str) -> str:

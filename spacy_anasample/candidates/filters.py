@@ -40,6 +40,7 @@ class Reason(IntEnum):
     OTHER_NAME = 13
     PREDICATE = 14
     CONTRAST = 15
+    SPEAKS = 16
 
 
 EXPLANATIONS = {
@@ -57,6 +58,7 @@ EXPLANATIONS = {
     Reason.OTHER_NAME: "a person with another name",
     Reason.PREDICATE: "only says what the subject is",
     Reason.CONTRAST: "an adjective such as `linke` or `zweite` tells them apart",
+    Reason.SPEAKS: "speaks these words, and would say `ich`",
     Reason.TOO_FAR: "too many nearer candidates",
 }
 

@@ -18,6 +18,8 @@ from .settings import PairSettings
 MAX_BEFORE, MAX_AFTER = 400, 100
 # Filtering in parts keeps the unfiltered pairs of a long text out of memory.
 ANAPHORS_AT_ONCE = 1500
+# Plays have short sentences and long talk of one person, so pronouns get so many times the reach.
+PLAY_STRETCH = 3
 
 
 @dataclass(frozen=True)
@@ -81,11 +83,17 @@ def anaphors(markables: Markables, kinds: Collection[str]) -> Array:
     return np.flatnonzero(wanted & ((markables.form != Form.OTHER_PERSON) | (markables.kind == Kind.SPEAKER)))
 
 
+def _stretches(markables: Markables, settings: PairSettings, rows: Array) -> Array:
+    is_stretched = markables.in_play[rows] & markables.is_personal_or_possessive[rows]
+    return np.where(is_stretched & (settings.filter == "sure"), PLAY_STRETCH, 1)
+
+
 def window_pairs(markables: Markables, settings: PairSettings, rows: Array | None = None) -> Pairs:
     """Each anaphor with all markables of its sentence and of the `window` sentences before it."""
     rows = anaphors(markables, settings.kinds) if rows is None else rows
     sentence = markables.sentence[rows]
-    in_window = np.searchsorted(markables.sentence, sentence - settings.window)
+    window = settings.window * _stretches(markables, settings, rows)
+    in_window = np.searchsorted(markables.sentence, sentence - window)
     in_doc = np.searchsorted(markables.doc, markables.doc[rows])
     first = np.maximum.reduce([in_window, in_doc, rows - MAX_BEFORE])
     end = np.minimum(np.searchsorted(markables.sentence, sentence, side="right"), rows + MAX_AFTER)
@@ -102,7 +110,8 @@ def removal_reasons(pairs: Pairs, settings: PairSettings) -> Array:
     reasons[pairs.is_none] = Reason.KEPT
     kept = reasons == Reason.KEPT
     if len(pairs):
-        reasons[kept & (pairs.nearer(kept) >= settings.max_candidates)] = Reason.TOO_FAR
+        most = settings.max_candidates * _stretches(pairs.markables, settings, pairs.anaphor)
+        reasons[kept & (pairs.nearer(kept) >= most)] = Reason.TOO_FAR
     return reasons
 
 

@@ -12,10 +12,12 @@ from ..grammar.agreement import PLURAL
 from ..grammar.clauses import Function
 from ..grammar.pronouns import NOUN_KINDS, Kind
 from ..grammar.sureness import sureness
+from ..grammar.turns import spoken
 from ..support.registry import register
 from .assembly import Decisions, assemble
 from .calibration import Calibration
 from .decoder import DecoderSettings
+from .doubts import Doubts
 from .groups import members_by_rule, members_by_score
 from .resolution import Resolution
 from .vetoes import Entities, Growing
@@ -56,6 +58,8 @@ class _Reading:
         self._entities, self._decided = Entities(m), Decisions()
         self._kinds, self._identity = m.kind.tolist(), m.identity.tolist()
         self._is_noun, self._is_person = m.is_noun_phrase.tolist(), m.shared(sureness).is_person.tolist()
+        self._spoken, self._doubts = spoken(m), Doubts(self._entities)
+        self._reconsiders = (m.is_pronoun & m.in_play).tolist()  # in prose it gains nothing sure
         self._is_empty = m.is_no_entity.tolist()  # grows by each `es` or `darin` that finds no antecedent
 
     def decide(self) -> Decisions:
@@ -64,6 +68,7 @@ class _Reading:
         is_repeat = (m.identity[pairs.anaphor] == m.identity[pairs.candidate]) & ~pairs.is_none
         # The scorer judges a repeated name that is no person's, since `Kalium` is tagged like `Berlin`.
         judged = set(pairs.anaphor[is_repeat & (self._ranking.scores > 0)].tolist())
+        ranked |= {row: [Option(heading, BY_GRAMMAR)] for row, heading in self._spoken.by_self.items()}
         by_grammar = {
             row: first
             for row, first in m.same_by_grammar
@@ -110,7 +115,17 @@ class _Reading:
             for e in ordered
         ]
 
+    def _reconsidered(self, row: int, candidates: list[Option], options: list[Option]) -> list[Option]:
+        """A pronoun leaves the entity of an earlier one where the doubts of both favour another."""
+        passed_on = candidates if self._kinds[row] == Kind.RELATIVE else self._doubts.passed_on(candidates)
+        weighed = options if passed_on == candidates else self._options(row, passed_on) or options
+        self._doubts.keep(row, weighed)
+        is_other = self._entities[weighed[0].row] is not self._entities[options[0].row]
+        return weighed if is_other and weighed[0].score >= self._threshold else options
+
     def _veto(self, row: int, own: Growing, entity: Growing) -> Reason:
+        if row in self._spoken.of_others and self._entities[self._spoken.of_others[row]] is entity:
+            return Reason.SPEAKS
         reason = self._entities.veto(own, entity)
         if reason == Reason.AGREEMENT and self._is_polite(row, entity):
             return Reason.KEPT
@@ -127,7 +142,10 @@ class _Reading:
             if row not in (self._ranking.groups or ()):
                 return
         own = self._entities[row]
-        options = self._decided.options[row] = self._options(row, candidates)
+        options = self._options(row, candidates)
+        if self._reconsiders[row] and options and options[0].score >= self._threshold:
+            options = self._reconsidered(row, candidates, options)
+        self._decided.options[row] = options
         target, score = options[0] if options else (row, 0.0)
         entity = self._entities[target]
         needed = self._noun_threshold if self._kinds[row] in (*NOUN_KINDS, Kind.ADVERB) else self._threshold

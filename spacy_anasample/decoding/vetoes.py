@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..candidates.filters import Reason
 from ..grammar.agreement import ANY, NEUTER, PLURAL, SINGULAR
 from ..grammar.copulas import predicate_noun
@@ -12,6 +14,7 @@ from ..grammar.names import Bearer
 from ..grammar.persons import Person
 from ..grammar.rivals import rivals
 from ..grammar.sureness import sureness
+from ..grammar.turns import turns_of
 from ..grammar.words import WORDS
 
 
@@ -28,6 +31,7 @@ class Growing:
     person_named: Bearer | None
     addressed_in: int | None  # the voice of its latest polite form
     contrast: tuple[str, str] | None = None  # `link` and `Motor`
+    role: Bearer | None = None  # in a play, the name of its headings
 
     @property
     def allowed(self) -> int:
@@ -51,6 +55,9 @@ class Entities:
             m.is_noun_phrase.tolist(),
         )
         self._rivals = rivals(m)
+        if m.parse.headings:
+            for row in np.flatnonzero(m.shared(turns_of).is_heading & m.in_play).tolist():
+                self[row].role = m.bearers.get(row)
 
     def __getitem__(self, row: int) -> Growing:
         return self._of.get(row) or self._of.setdefault(row, self._alone(row))
@@ -108,6 +115,8 @@ class Entities:
         )
         if noun == other_noun and adjective != other_adjective:
             return Reason.CONTRAST
+        if one.role and other.role and one.role is not other.role:
+            return Reason.OTHER_NAME
         first, second = one.person_named, other.person_named
         if first and second and first is not second and min(len(first.words), len(second.words)) > 1:
             return Reason.OTHER_NAME
@@ -125,6 +134,7 @@ class Entities:
         large.person_named = large.person_named or small.person_named
         large.addressed_in = one.addressed_in if one.addressed_in is not None else other.addressed_in
         large.contrast = large.contrast or small.contrast
+        large.role = large.role or small.role
         large.rows += small.rows
         self._of.update(dict.fromkeys(small.rows, large))
         return large

@@ -1,6 +1,7 @@
 """Tell a line break that only wraps from one that ends a headline, a greeting or an item of a list."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 from statistics import median
 
@@ -10,6 +11,7 @@ from ..grammar.words import WORDS
 FULL_SHARE = 0.8
 _ITEM = re.compile(r"([-–*•·▪●◦]|\d{1,2}[.)]|[a-z]\))\s")
 _LABEL = re.compile(r"([A-ZÄÖÜ][\w.-]* ?){1,3}: ")
+_HEADING = re.compile(r"([A-ZÄÖÜ][\w-]+(?: [A-ZÄÖÜ][\w-]+){0,2})(?:\. | \()")
 _SENTENCE_END = re.compile(r"[.!?…:][\"“”«»’')\]]*$")
 _ADJECTIVE_ENDINGS = ("e", "en", "er", "es", "em")
 
@@ -20,6 +22,11 @@ def _runs_on(line: str, following: str) -> bool:
     return starts_small or line.rpartition(" ")[2].lower() in WORDS["never_last"]
 
 
+def _heading(line: str) -> str:
+    """What may be a speaker's name in a play: `Hanne. Wer klopft?`"""
+    return found[1] if (found := _HEADING.match(line)) else ""
+
+
 def boundaries(lines: list[str]) -> list[bool]:
     """For each break between two stripped lines, whether it parts paragraphs. Empty lines always do.
 
@@ -28,6 +35,11 @@ def boundaries(lines: list[str]) -> list[bool]:
     neighbours = [(line, following) for line, following in pairwise(lines) if line and following]
     wrapped = [len(line) for line, following in neighbours if _runs_on(line, following) and line[-1] != ","]
     width = median(wrapped) if wrapped else None
+    headings = Counter(
+        _heading(following) for line, following in neighbours if _SENTENCE_END.search(line[-8:])
+    )
+    headings.update(map(_heading, lines[:1]))
+    speakers = {name for name, turns in headings.items() if name and turns > 1}
 
     def is_boundary(line: str, following: str) -> bool:
         next_word = following.partition(" ")[0]
@@ -35,6 +47,8 @@ def boundaries(lines: list[str]) -> list[bool]:
         if _ITEM.match(following) and not _runs_on(line, following):
             return not is_full or bool(_ITEM.match(line))
         if _LABEL.match(following) and (_LABEL.match(line) or not is_full) and not _runs_on(line, following):
+            return True
+        if len(speakers) > 1 and _heading(following) in speakers and _SENTENCE_END.search(line[-8:]):
             return True
         if _runs_on(line, following) or _SENTENCE_END.search(line[-8:]) or is_full:
             return False

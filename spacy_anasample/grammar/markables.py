@@ -304,6 +304,13 @@ class Markables:
         return _column(rows)
 
     @cached_property
+    def in_play(self) -> Array:
+        """Each markable of a Doc whose turns have headings."""
+        is_play = np.zeros(len(self.parse.docs), dtype=bool)
+        is_play[self.parse.doc_of[list(self.parse.headings)]] = True
+        return cast(Array, is_play[self.doc])
+
+    @cached_property
     def is_human(self) -> Array:
         """Each noun that usually names a person."""
         return cast(Array, self.traits[:, Trait.HUMAN] > 0.5)

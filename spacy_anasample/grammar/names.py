@@ -62,7 +62,8 @@ def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str,
         # Surnames such as Koch are often tagged as nouns.
         last = core[-1]
         follows_name = bool(tokens) or parse.lower[core[0]] in WORDS["name_affixes"]
-        if (follows_name and len(core) > 1) or (parse.entities[last] == "PER" and not has_determiner):
+        is_bare = not has_determiner or phrase.start in parse.headings  # DER WIRT
+        if (follows_name and len(core) > 1) or (parse.entities[last] == "PER" and is_bare):
             tokens.append(last)
     if not tokens:
         return ()
@@ -94,7 +95,8 @@ class NameIndex:
         parse, last = self._parse, phrase.core[-1]
         words = self._without_genitive(words, phrase)
         is_person = parse.entities[last] in ("PER", "")
-        gender = personal_gender(parse, phrase) if is_person and len(phrase.core) + len(words) > 2 else 0
+        is_telling = len(phrase.core) + len(words) > 2 or phrase.start in parse.headings
+        gender = personal_gender(parse, phrase) if is_person and is_telling else 0
         if len(words) == 1 and words[0] in self._couples:
             is_person, gender = True, _gender_in_couple(parse, phrase)
         known = [b for word in (words[0], words[-1]) for b in self._by_word.get(word, ()) if not b.same_as]
@@ -175,13 +177,16 @@ def _couples(parse: Parse, named: list[tuple[Phrase, tuple[str, ...]]]) -> set[s
         (phrase, words[0]) for phrase, words in named if len(words) == 1 and phrase.end - phrase.start > 1
     ]
     women = {name for phrase, name in short if parse.lower[phrase.core[0]] == "frau"}
+    # In a play, `DÖRR` and `FRAU DÖRR` are two speakers.
+    bare = {words[0] for phrase, words in named if parse.headings.get(phrase.start) == phrase.start + 1}
+    wives = {name for phrase, name in short if name in women and phrase.start in parse.headings}
     men = Counter(
         name for phrase, name in short if name in women and _marked_gender(parse, phrase) == MASCULINE
     )
     men.subtract(
         words[-1] for _, words in named if len(words) > 1 and first_name_gender(words[0]) == FEMININE
     )
-    return set(+men)
+    return set(+men) | (bare & wives)
 
 
 def join_names(

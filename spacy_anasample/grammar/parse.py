@@ -137,6 +137,7 @@ class Parse:
         self._space_tokens: list[int] = np.flatnonzero(is_space).tolist()
         self.sentences = self._number_sentences(sentence_starts == 1)
         self.any_gender: set[int] = set()  # forms such as `sein*ihr`, which repairs find
+        self.headings: dict[int, int] = {}  # the first token of each in a play, and the one after it
         self.children = _group_by_head(heads, np.flatnonzero((head_steps != 0) & ~is_space))
 
     def _strings(self, table: Array) -> tuple[list[str], Array]:
@@ -239,10 +240,16 @@ class Parse:
         return numbers
 
     @cached_property
+    def line_starts(self) -> list[int]:
+        """The first token of each line."""
+        after_breaks = (token + 1 for token in self._space_tokens if "\n" in self.words[token])
+        return sorted({*self.offsets, *after_breaks} - {self.size})
+
+    @cached_property
     def labels(self) -> dict[int, int]:
-        """For each line that opens with a speaker's label such as `Frau Roth:`, its first token and colon."""
-        found = {}
-        for first in {*self.offsets[:-1], *(t + 1 for t in self._space_tokens if "\n" in self.words[t])}:
+        """The first token and the end of each speaker's label: a heading, or `Frau Roth:` on a line."""
+        found = dict(self.headings)
+        for first in self.line_starts:
             words = self.words[first : first + MAX_LABEL_TOKENS + 1]
             if ":" in words[1:] and self.doc_of[first] == self.doc_of[colon := first + words.index(":", 1)]:
                 is_name = all(tag[:1] in "N$" for tag in self.tags[first:colon]) and words[0][0].isupper()

@@ -49,7 +49,7 @@ def _speaker(m: Markables, opening: int, closing: int, previous: tuple[int, int]
 def speakers(m: Markables) -> Array:
     """For each markable, the one that speaks it, or -1. Use it through `Markables.shared`."""
     parse, previous = m.parse, (0, -1)
-    by_voice = {-1 - first: _subject_near(m, colon, -1) for first, colon in parse.labels.items()}
+    by_voice = {-1 - first: _subject_near(m, end - 1, -1) for first, end in parse.labels.items()}
     starts = run_starts(parse.quotations).tolist()
     for opening, closing in pairwise(starts):
         if parse.quotations[opening] and parse.words[closing] in WORDS["quotes"]:

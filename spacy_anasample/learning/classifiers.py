@@ -13,7 +13,6 @@ from ..support.arrays import Array
 from ..support.registry import Choice, lookup
 from .instances import Instances
 
-_GOING_ON = Choice("ranker", {"epochs": 6, "learning_rate": 0.001, "weight_decay": 0.5})
 _thread_pools = cache(ThreadpoolController)  # finding them takes longer than a small fit
 
 
@@ -57,9 +56,9 @@ def fit(instances: Instances, choice: Choice, seed: int, weights: Array | None =
     return stored
 
 
-def refit(instances: Instances, start: StoredClassifier, seed: int) -> StoredClassifier:
-    """Train a network further, gently and with a pull back to its old weights."""
-    classifier = make_classifier(_GOING_ON, instances.levels, seed).set_params(start=start.arrays)
+def refit(instances: Instances, choice: Choice, start: StoredClassifier, seed: int) -> StoredClassifier:
+    """Train a network further, with a pull back to its old weights."""
+    classifier = make_classifier(choice, instances.levels, seed).set_params(start=start.arrays)
     with _one_thread():
         stored: StoredClassifier = classifier.fit(
             instances.values, instances.labels, groups=instances.anaphor

@@ -19,9 +19,9 @@ from ..scoring.stored import merged
 from ..support.arrays import Array, run_sum
 from ..support.progress import track
 from ..support.registry import Choice, completed
-from .classifiers import fit, refit, sample
-from .instances import Instances
-from .labels import Labels
+from .classifiers import fit, sample
+from .feature_adapter import adapt_features
+from .instances import Instances, instances_of
 from .lesson import Lesson, Trained
 
 
@@ -29,14 +29,6 @@ def new_passes(setup: Setup) -> Passes:
     """For a new model, which keeps today's word lists and the options of its features as they are today."""
     compete = setup.make_decoder().weighs_none
     return Passes(completed("features", setup.features), Vocabulary.current(), compete, setup.pairs.filter)
-
-
-def instances_of(pairs: Pairs, table: FeatureTable, labels: Labels, scheme: str) -> tuple[Instances, Array]:
-    """All pairs as instances, and which of them are labelled."""
-    positive, known = labels.of_pairs(pairs, scheme)
-    doc, intervenes = pairs.markables.doc[pairs.anaphor], labels.intervenes(pairs)
-    names, levels = tuple(table.names), tuple(table.levels)
-    return Instances(table.matrix(), names, levels, positive, pairs.anaphor, doc, intervenes), known
 
 
 def training_instances(docs: Sequence[Doc], setup: Setup) -> Instances:
@@ -111,37 +103,16 @@ def _fitted_part(lesson: Lesson, passes: Passes, pairs: Pairs) -> tuple[Part, Ra
     return Part(passes, fitter.stages), ranking, fitter.summary
 
 
-def _adapted_part(lesson: Lesson, part: Part, pairs: Pairs) -> Part:
-    stages = []
-
-    def judge(stage: Stage, pairs: Pairs, table: FeatureTable) -> Array:
-        instances, known = instances_of(pairs, table, lesson.labels, lesson.setup.pairs.labels)
-        (start,) = stage.classifiers
-        stages.append(
-            Stage(stage.features, [refit(instances.select(known), start, lesson.setup.training.seed)])
-        )
-        return stage(pairs, table)
-
-    if any([c.form for c in stage.classifiers] != ["network"] for stage in part.stages):
-        raise AnasampleError("Only a network can be trained further, as in `default` and `accurate`.")
-    part.passes.run(pairs, [partial(judge, stage) for stage in part.stages])
-    return Part(part.passes, stages)
-
-
 def train_features(lesson: Lesson) -> Trained:
     """A part for which the corpus has no links is left out, or stays as it was."""
     all_pairs, scheme = lesson.pairs(), lesson.setup.pairs.labels
     teaching = {
         name: pairs
-        for name, pairs in divided(all_pairs).items()
+        for name, pairs in divided(all_pairs, plays_apart=lesson.start is not None).items()
         if (np.logical_and(*lesson.labels.of_pairs(pairs, scheme)) & ~pairs.is_none).any()
     }
     if isinstance(lesson.start, FeatureScorer):
-        parts = lesson.start.parts
-        adapted = {
-            name: _adapted_part(lesson, parts[name], teaching[name]) for name in teaching if name in parts
-        }
-        return Trained(FeatureScorer(parts | adapted), None, {})
+        return Trained(adapt_features(lesson, lesson.start, teaching), None, {})
     parts, rankings, summary = {}, [], dict[str, Any]()
     for name, pairs in teaching.items():
         passes = new_passes(lesson.setup)

@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..candidates.pairs import Pairs
 from ..errors import AnasampleError
+from ..scoring.features.table import FeatureTable
 from ..support.arrays import Array
+from .labels import Labels
 
 
 @dataclass(frozen=True)
@@ -55,3 +58,11 @@ class Instances:
     def positives_and(self, negatives: Array) -> Array:
         """The sorted rows of all positives and these negatives."""
         return np.sort(np.concatenate([np.flatnonzero(self.labels), negatives]))
+
+
+def instances_of(pairs: Pairs, table: FeatureTable, labels: Labels, scheme: str) -> tuple[Instances, Array]:
+    """All pairs as instances, and which of them are labelled."""
+    positive, known = labels.of_pairs(pairs, scheme)
+    doc, intervenes = pairs.markables.doc[pairs.anaphor], labels.intervenes(pairs)
+    names, levels = tuple(table.names), tuple(table.levels)
+    return Instances(table.matrix(), names, levels, positive, pairs.anaphor, doc, intervenes), known

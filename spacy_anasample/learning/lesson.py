@@ -22,6 +22,9 @@ from ..scoring.scorer import Scorer
 from ..support.arrays import Array
 from .labels import Labels
 
+# So many texts or links earn the full learning rate for a model that is trained further.
+ENOUGH_TEXTS, ENOUGH_LINKS = 100, 1000
+
 
 class Trained(NamedTuple):
     """The result of `spacy_anasample.trainer.NAME`."""
@@ -73,6 +76,13 @@ class Lesson:
         # An unlabelled pronoun is kept only where it can pass on what it stands for to a labelled one.
         passes_on = is_labelled[doc, Kind.PERSONAL] & m.is_personal_or_possessive[pairs.anaphor]
         return pairs.select(is_labelled[doc, kind] | passes_on)
+
+    def trust(self, pairs: Pairs) -> float:
+        """The share of its learning rate that some pairs earn. A few texts would only shake a model up."""
+        positive, known = self.labels.of_pairs(pairs, self.setup.pairs.labels)
+        linked = np.unique(pairs.anaphor[positive & known & ~pairs.is_none])
+        texts = len(np.unique(pairs.markables.doc[linked]))
+        return min(max(texts / ENOUGH_TEXTS, len(linked) / ENOUGH_LINKS), 1) ** 2
 
     def held_out(self, parts: int) -> Array:
         """The markables of one part in so many, by a hash of their source."""

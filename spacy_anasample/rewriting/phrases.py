@@ -180,4 +180,6 @@ def wording_of(span: Span, is_name: bool, hint: int, owner: Owner) -> Wording | 
     has_article = bool(determiner) or tokens[0].tag_ in ("ART", "PDAT", "PPOSAT")
     if is_name and (name := _name(tokens, has_article)):
         return name
+    if has_article and span.text.isupper():  # the endings of `DER ALTE WIRT` cannot be read
+        return None
     return _noun_phrase(tokens, determiner, hint, owner)

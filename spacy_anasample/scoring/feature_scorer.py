@@ -19,6 +19,7 @@ from .shares import shortlist
 from .stored import StoredClassifier, mean_logits
 
 MAIN, NOUNS = "weights", "nouns"  # the parts, by the names of their files
+IN_PLAYS = "-in-plays"  # ends the name of a part that takes another's place in plays
 # Gives the log odds (pairs,) for a table of features.
 Judge = Callable[[Pairs, FeatureTable], Array]
 
@@ -77,11 +78,11 @@ class Part:
     stages: list[Stage]
 
 
-def divided(pairs: Pairs) -> dict[str, Pairs]:
-    """The pairs for each part of a scorer. Only a set-up for full coreference has two."""
-    m = pairs.markables
-    is_further = ~m.is_pronoun[pairs.anaphor] & m.full
-    return {MAIN: pairs.select(~is_further), NOUNS: pairs.select(is_further)}
+def divided(pairs: Pairs, *, plays_apart: bool) -> dict[str, Pairs]:
+    """The pairs for each part of a scorer that has any. Only full coreference has a part for nouns."""
+    m, names = pairs.markables, [MAIN, NOUNS, MAIN + IN_PLAYS, NOUNS + IN_PLAYS]
+    numbers = ((~m.is_pronoun & m.full) + 2 * (m.in_play & plays_apart))[pairs.anaphor]
+    return {names[number]: pairs.select(numbers == number) for number in np.flatnonzero(np.bincount(numbers))}
 
 
 def joined(pairs: Pairs, rankings: Sequence[Ranking]) -> Ranking:
@@ -95,16 +96,18 @@ def joined(pairs: Pairs, rankings: Sequence[Ranking]) -> Ranking:
 
 @dataclass(frozen=True)
 class FeatureScorer:
-    """A `Scorer` with a part for pronouns, and perhaps one for the other kinds of mention."""
+    """A `Scorer` with a part for pronouns, and perhaps parts for the other kinds of mention and for plays."""
 
     parts: dict[str, Part]
 
+    def part(self, name: str) -> Part | None:
+        """Until a scorer is adapted to plays, it reads them as it does any text."""
+        return self.parts.get(name) or self.parts.get(name.removesuffix(IN_PLAYS))
+
     def score(self, pairs: Pairs) -> Ranking:
         """See `Scorer`."""
-        found = [
-            (self.parts[name], own) for name, own in divided(pairs).items() if len(own) and name in self.parts
-        ]
-        return joined(pairs, [part.passes.run(own, part.stages) for part, own in found])
+        found = [(self.part(name), own) for name, own in divided(pairs, plays_apart=True).items()]
+        return joined(pairs, [part.passes.run(own, part.stages) for part, own in found if part])
 
     def stored(self) -> Stored:
         """See `Scorer`. Each part has a file, in which `0.2.bias` belongs to stage 0 and classifier 2."""

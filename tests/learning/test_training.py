@@ -96,9 +96,9 @@ def test_config_mistakes_list_the_choices(tmp_path, content, message):
 
 
 def test_an_unknown_version_of_the_features_is_refused(run, tmp_path):
-    (tmp_path / "my.cfg").write_text('[features]\nname = "default"\nversion = 4')
+    (tmp_path / "my.cfg").write_text('[features]\nname = "default"\nversion = 99')
     error = run("train", "sample", "--config", tmp_path / "my.cfg", "-o", tmp_path / "m", status=1).stderr
-    assert "version of the features '4'. Choose from: 1, 2, 3" in error
+    assert "version of the features '99'. Choose from: 1, 2, 3, 4" in error
 
 
 def test_a_folder_with_other_data_is_not_replaced(run, tmp_path):

@@ -41,9 +41,16 @@ def test_model_folders_give_the_same_links(name, monkeypatch, tmp_path):
         monkeypatch.setenv("ANASAMPLE_CACHE", str(tmp_path))
     found = resolver(model=str(STORED / name), threshold=0.01)(annotated_doc())._.anaphora
     assert [[link.pronoun.i, link.antecedent.text] for link in found] == [row[:2] for row in EXPECTED[name]]
-    assert [link.score for link in found] == pytest.approx(
-        [row[2] for row in EXPECTED[name]], abs=0.02 if name == "model-2-encoder" else 0.002
-    )
+    tolerance = 0.02 if name.endswith(("encoder", "attention")) else 0.002  # 8-bit products differ by CPU
+    assert [link.score for link in found] == pytest.approx([row[2] for row in EXPECTED[name]], abs=tolerance)
+
+
+def test_model_folder_version_3_with_a_part_for_plays():
+    play = Doc(spacy.blank("de").vocab).from_bytes((STORED / "play.bin").read_bytes())
+    found = resolver(model=str(STORED / "model-3-plays"), threshold=0.01)(play)._.anaphora
+    assert [
+        [link.pronoun.i, link.antecedent.text, pytest.approx(link.score, abs=0.002)] for link in found
+    ] == EXPECTED["play"]
 
 
 def test_gold_docs_version_1():

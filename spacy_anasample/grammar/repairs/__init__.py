@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from spacy.tokens import Doc
 
 from ..parse import Parse
-from . import arguments, boundaries, names, tags
+from . import arguments, boundaries, headings, names, tags
 
 
 def repaired_parse(docs: Sequence[Doc]) -> Parse:
@@ -15,4 +15,5 @@ def repaired_parse(docs: Sequence[Doc]) -> Parse:
     tags.mend(parse)
     names.mend(parse)
     arguments.mend(parse)
+    headings.mend(parse)
     return parse

@@ -24,7 +24,8 @@ def tuned_encoder(lesson: Lesson, settings: EncoderSettings) -> Trained:
         start.pretrained if start else Pretrained(settings.encoder, settings.revision).with_checksums()
     )
     if start:
-        settings = replace(settings, learning_rate=GOING_ON * settings.learning_rate)
+        trust = lesson.trust(pairs.select(m.is_pronoun[pairs.anaphor]))
+        settings = replace(settings, learning_rate=GOING_ON * trust * settings.learning_rate)
     is_held_out = lesson.held_out(FOLDS) & (len(m) >= FEWEST_MARKABLES and not start)
     taught = [w for w in windows(m, Subwords(pretrained.file(VOCABULARY))) if not is_held_out[w.rows[-1]]]
     tuned = fine_tune(

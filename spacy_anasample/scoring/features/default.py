@@ -15,6 +15,7 @@ from ...grammar.pronouns import Kind
 from ...support.arrays import Array, first_true, one_of, run_max
 from ...support.registry import register
 from .constructions import construction_table
+from .dialogue import add_dialogue_signs
 from .echoes import add_echoes
 from .entities import add_entity_signs
 from .mention import Mentions
@@ -22,7 +23,7 @@ from .referring import anaphor_table
 from .table import FeatureTable
 from .vocabulary import Vocabulary
 
-VERSIONS = (1, 2, 3)
+VERSIONS = (1, 2, 3, 4)
 GROUPS = ["form", "agreement", "syntax", "position", "discourse", "meaning", "referring"]
 _WORD_DISTANCES = [-8, -3, 0, 2, 3, 4, 6, 9, 13, 18, 25, 35, 50, 75]
 
@@ -53,6 +54,8 @@ def default_features(
         add_echoes(table, pairs, mentions)
     if version >= 3:
         add_entity_signs(table, pairs, mentions)
+    if version >= 4:
+        add_dialogue_signs(table, pairs, mentions)
     table.drop_groups(without)
     return table
 
