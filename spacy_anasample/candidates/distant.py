@@ -21,9 +21,16 @@ def base_nouns(m: Markables) -> Array:
     return found
 
 
-def _latest(m: Markables, rows: Array, wanted: Array, keys: Array, count: int) -> tuple[Array, Array]:
+def _indexes(m: Markables) -> dict[str, Array]:
+    """For some keys, `key * len(m) + row` in order. A long Doc asks for them many times."""
+    names = np.where(m.form == Form.NAME, 1 + m.shared(sureness).is_person, 0)
+    keys = {"wording": m.wording, "base": m.shared(base_nouns), "name": names, "person": m.person}
+    return {name: np.sort(column * len(m) + np.arange(len(m))) for name, column in keys.items()}
+
+
+def _latest(m: Markables, rows: Array, wanted: Array, key: str, count: int) -> tuple[Array, Array]:
     """Each of the rows, with the last `count` markables before it in its Doc whose key is the wanted one."""
-    ordered = np.sort(keys * len(m) + np.arange(len(m)))
+    ordered = m.shared(_indexes)[key]
     end = ordered.searchsorted(wanted * len(m) + rows)
     in_doc = ordered.searchsorted(wanted * len(m) + m.doc.searchsorted(m.doc[rows]))
     owner, places = ranges(np.maximum(end - count, in_doc), end)
@@ -34,16 +41,15 @@ def distant_candidates(m: Markables, rows: Array) -> tuple[Array, Array]:
     """Pairs of a noun with its repetitions and the latest names, and of `ich` with the latest persons."""
     nouns, speakers = rows[m.is_noun_phrase[rows]], rows[m.kind[rows] == Kind.SPEAKER]
     is_person, bases = m.shared(sureness).is_person, m.shared(base_nouns)
-    names = np.where(m.form == Form.NAME, 1 + is_person, 0)
     speakers_of = m.shared(quotations.speakers)[speakers]
     described = nouns[m.kind[nouns] == Kind.DEFINITE]
     found = [
-        _latest(m, nouns, m.wording[nouns], m.wording, 2),
-        _latest(m, nouns, bases[nouns], bases, 3),
-        _latest(m, described, 1 + is_person[described], names, 2),
+        _latest(m, nouns, m.wording[nouns], "wording", 2),
+        _latest(m, nouns, bases[nouns], "base", 3),
+        _latest(m, described, 1 + is_person[described], "name", 2),
         (speakers[speakers_of >= 0], speakers_of[speakers_of >= 0]),
-        _latest(m, speakers, m.person[speakers], m.person, 3),
-        _latest(m, speakers, np.full(len(speakers), 2), names, 2),
+        _latest(m, speakers, m.person[speakers], "person", 3),
+        _latest(m, speakers, np.full(len(speakers), 2), "name", 2),
     ]
     anaphor, candidate = map(np.concatenate, zip(*found, strict=True))
     return anaphor, candidate

@@ -201,7 +201,11 @@ def check_invariants(doc):
         assert scores == sorted(scores, reverse=True)
         assert 0 <= scores[-1] <= link.score == scores[0] <= 1
         assert link.antecedent.start <= link.head.i < link.antecedent.end
-        assert chain_of[token, token + 1] == chain_of[link.antecedent.start, link.antecedent.end]
+        chain = chain_of[link.antecedent.start, link.antecedent.end]
+        if link.kind in ("name", "definite", "speaker"):
+            assert any(span.start <= token < span.end for span in doc._.anaphora_chains[chain])
+        else:
+            assert chain_of[token, token + 1] == chain
     for token in list(found)[:50]:
         seen = set()
         while token in found and len(found[token].antecedent) == 1:
@@ -216,6 +220,33 @@ WORDS = "er sie es ihr Sie seine sich der die dieser Hund Kind Eva Lind und , . 
 @given(st.lists(st.sampled_from(WORDS.split(" ")), max_size=40), st.sampled_from(["default", "paper"]))
 def test_invariants_on_word_salad(parser, words, model):
     check_invariants(resolver(model=model, threshold=0.05)(parser(" ".join(words))))
+
+
+HEADINGS = [
+    "HANNE.",
+    "DER WIRT (",
+    "ER.",
+    "KURT UND EVA\n",
+    "ALLE:",
+    "EVA, DIE MAGD",
+    "Hanne.",
+    "DIE.",
+    "VON UND.",
+]
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(HEADINGS), st.lists(st.sampled_from([*WORDS.split(" "), "ich", ")"]), max_size=6)
+        ),
+        max_size=8,
+    )
+)
+def test_invariants_on_the_salad_of_a_play(parser, turns):
+    text = "HANNE. Ich komme.\nKURT. Du gehst.\n" * 4
+    text += "\n".join(" ".join([heading, *words]) for heading, words in turns)
+    check_invariants(resolver(mentions="all", threshold=0.05)(parser(text)))
 
 
 @pytest.mark.parametrize(
