@@ -15,6 +15,7 @@ from ..support.arrays import Array, run_sum
 from ..support.registry import Choice
 from .classifiers import refit
 from .instances import instances_of
+from .labels import Labels, Status
 from .lesson import Lesson
 
 _GENTLY = {"epochs": 6, "learning_rate": 0.001, "weight_decay": 0.5}
@@ -30,13 +31,21 @@ def _some_anaphors(pairs: Pairs, random: np.random.Generator) -> Pairs:
     return pairs.select(np.isin(pairs.anaphor, chosen))
 
 
-def _easy_answers(pairs: Pairs, positive: Array, random: np.random.Generator) -> Array:
-    """For some pronouns of plays, the right pronouns among their candidates. Without, they teach the noun."""
+def _misleading(pairs: Pairs, labels: Labels, positive: Array, random: np.random.Generator) -> Array:
+    """The pairs to leave out in plays, whose chains of pronouns are long.
+
+    A pronoun whose entity is out of reach would teach "none", which cuts a chain. And some pronouns lose the
+    right pronouns among their candidates, so that they teach which noun it is.
+    """
     m = pairs.markables
-    is_noun = m.is_noun_phrase[pairs.candidate]
-    is_chosen = m.is_personal_or_possessive & m.in_play & (random.random(len(m)) < WITHOUT_PRONOUNS)
-    has_noun = run_sum(1 * (positive & is_noun), pairs.starts) > 0
-    return np.asarray(is_chosen[pairs.anaphor] & has_noun & positive & ~is_noun)
+    is_noun, is_pronoun = m.is_noun_phrase[pairs.candidate], m.is_personal_or_possessive & m.in_play
+
+    def has_positive(flags: Array) -> Array:
+        return run_sum(1 * (positive & flags), pairs.starts) > 0
+
+    is_out_of_reach = (labels.status == Status.REFERS)[pairs.anaphor] & has_positive(pairs.is_none)
+    is_chosen = (random.random(len(m)) < WITHOUT_PRONOUNS)[pairs.anaphor] & has_positive(is_noun)
+    return np.asarray(is_pronoun[pairs.anaphor] & (is_out_of_reach | is_chosen & positive & ~is_noun))
 
 
 def _with_latest_features(part: Part) -> Part:
@@ -56,7 +65,7 @@ def _adapted_part(lesson: Lesson, name: str, part: Part, pairs: Pairs) -> Part:
 
     def judge(stage: Stage, pairs: Pairs, table: FeatureTable) -> Array:
         instances, known = instances_of(pairs, table, lesson.labels, lesson.setup.pairs.labels)
-        instances = instances.select(known & ~_easy_answers(pairs, instances.labels, random))
+        instances = instances.select(known & ~_misleading(pairs, lesson.labels, instances.labels, random))
         start = widened(stage.classifiers[0], np.isin(table.names, stage.features), table.levels)
         stages.append(Stage(table.names, [refit(instances, choice, start, seed)]))
         return start.logits(table.matrix())
