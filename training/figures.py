@@ -35,6 +35,7 @@ from spacy_anasample.rewriting.plans import KINDS
 from training.common import PIPELINE, ROOT, gold_docs, records, split_held_out
 
 SCORING = ("pcc", "parcorfull-news", "parcorfull-talks")
+FEW_ACTS = 12
 
 
 class Corpus:
@@ -108,28 +109,30 @@ def curve(corpora: Path, names: list[str]) -> Iterator[object]:
 
 
 def _plays(corpora: Path) -> tuple[list[Doc], list[Doc]]:
-    """The acts of three quarters of the plays, first acts first, and the first acts of the others."""
+    """The acts of three quarters of the plays, and those of the others. First acts come first."""
     docs = gold_docs(corpora / "gerdracor")
     firsts = list({about(doc)["source"]: doc for doc in reversed(docs)}.values())
     random.Random(0).shuffle(firsts)
-    scored = firsts[1::4]
-    taught = dict.fromkeys([*firsts, *docs])
-    return [doc for doc in taught if about(doc)["source"] not in {about(d)["source"] for d in scored}], scored
+    others, acts = {about(doc)["source"] for doc in firsts[1::4]}, dict.fromkeys([*firsts, *docs])
+    taught = [doc for doc in acts if about(doc)["source"] not in others]
+    return taught, [doc for doc in acts if about(doc)["source"] in others]
 
 
 def adapting(corpora: Path, names: list[str]) -> Iterator[object]:
     """F1 before and after: on the scoring corpora for draws of ten texts, and on other plays for plays."""
     scoring, (taught, scored) = _scoring(corpora), _plays(corpora)
-    plays, (_, unseen) = Corpus(scored), split_held_out(gold_docs(corpora / "model-labelled"))
+    _, unseen = split_held_out(gold_docs(corpora / "model-labelled"))
     for name in names:
         model = load_model(name)
-        draws, sizes = (1, [6]) if model.setup.scorer.name == "encoder" else (10, [3, 10, len(taught)])
+        is_slow = model.setup.scorer.name == "encoder"
+        draws, sizes = (1, [FEW_ACTS]) if is_slow else (10, [FEW_ACTS, len(taught)])
+        plays = Corpus(scored[:FEW_ACTS] if is_slow else scored)
         after = [scoring.f1(adapt(model, random.Random(seed).sample(unseen, 10))) for seed in range(draws)]
         yield name, "ten texts", scoring.f1(model), min(after), max(after)
         before = plays.f1(model)
         for size in sizes:
             started = time.perf_counter()
-            adapted = adapt(model, taught[:size])
+            adapted = adapt(model, taught[:size], nlp=parser())
             yield name, f"{size} acts in {time.perf_counter() - started:.0f} s", before, plays.f1(adapted)
 
 

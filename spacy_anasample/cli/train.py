@@ -45,7 +45,7 @@ def _adapted(
 ) -> tuple[Model, list[str]]:
     """The new model, and what the held-out documents say of it."""
     taught, held_out = split_for_check(docs, seed or 0)
-    model = adapt(start, taught, seed, checkpoint)
+    model = adapt(start, taught, seed, checkpoint, parser(pipeline))
     if not held_out:
         return model, ["One document is too few to hold some out, so nothing shows whether this helped."]
     inputs = parsed_again(held_out, parser(pipeline))

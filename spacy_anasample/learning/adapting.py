@@ -1,16 +1,21 @@
 """Go on from a trained model, and see on some of the user's own documents whether that helped."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..corpora import gold
+from ..doc.pieces import parse_long
 from ..model.model import Model
 from ..support.registry import lookup
 from .lesson import Lesson, Trained, folds_by_source
 
 HELD_OUT_PARTS = 5
+# In tokens. A second parse of more would take longer than the training.
+PARSED_AGAIN = 150_000
 
 
 def split_for_check(docs: Sequence[Doc], seed: int) -> tuple[list[Doc], list[Doc]]:
@@ -23,12 +28,31 @@ def split_for_check(docs: Sequence[Doc], seed: int) -> tuple[list[Doc], list[Doc
     ]
 
 
+def _as_users_bring_them(docs: Sequence[Doc], nlp: Language) -> Iterator[Doc]:
+    """A corpus of tokens has better sentences than the pipeline will find in raw text."""
+    left = PARSED_AGAIN
+    for doc in docs:
+        if gold.about(doc).get("text") == "detokenized" and len(doc) <= left:
+            left -= len(doc)
+            yield parse_long(nlp, gold.raw_text(doc)[0])
+        else:
+            yield doc
+
+
 def adapt(
-    start: Model, docs: Sequence[Doc], seed: int | None = None, checkpoint: Path | None = None
+    start: Model,
+    docs: Sequence[Doc],
+    seed: int | None = None,
+    checkpoint: Path | None = None,
+    nlp: Language | None = None,
 ) -> Model:
-    """The new model keeps the set-up, the word lists and the calibration of the old one."""
+    """The new model keeps the set-up, the word lists and the calibration of the old one.
+
+    With a pipeline `nlp`, it learns from that one's reading of the raw text.
+    """
     setup = start.setup if seed is None else start.setup.with_seed(seed)
-    lesson = Lesson(docs, setup, checkpoint, start.scorer)
+    inputs = list(_as_users_bring_them(docs, nlp)) if nlp and not setup.pairs.gold_markables else None
+    lesson = Lesson(docs, setup, checkpoint, start.scorer, inputs)
     trained: Trained = lookup("trainer", setup.scorer.name)(lesson, **setup.scorer.options)
     summary = {**lesson.summary, **trained.summary, "adapted_from": start.summary}
     return replace(start, setup=setup, scorer=trained.scorer, summary=summary)

@@ -42,6 +42,7 @@ class Lesson:
     setup: Setup
     checkpoint: Path | None = None
     start: Scorer | None = None  # to go on from
+    inputs: Sequence[Doc] | None = None  # for each gold Doc, the parse to learn from if not its own
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -58,7 +59,7 @@ class Lesson:
         if not self.docs:
             raise AnasampleError("The corpus has no documents.")
         span_key = gold.MARKABLES if self.setup.pairs.gold_markables else None
-        return Labels(Markables(self.docs, span_key, full=self.setup.pairs.is_full), self.docs)
+        return Labels(Markables(self.inputs or self.docs, span_key, full=self.setup.pairs.is_full), self.docs)
 
     def pairs(self) -> Pairs:
         """The pairs that pass the filter, for the kinds of anaphor that each Doc labels."""

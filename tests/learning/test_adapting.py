@@ -6,13 +6,13 @@ import re
 import numpy as np
 import pytest
 import spacy
-from helpers import TEXT, links, resolver
+from helpers import DATA, TEXT, links, resolver
 from spacy.training import Example
 
 from spacy_anasample import AnasampleError
 from spacy_anasample.corpora import read_corpus
 from spacy_anasample.learning.adapting import adapt
-from spacy_anasample.model.folder import load_model
+from spacy_anasample.model.folder import load_model, to_files
 from spacy_anasample.model.model import Request
 from spacy_anasample.scoring.stored import StoredClassifier, widened
 
@@ -123,3 +123,12 @@ def test_under_spacys_training(sample_docs):
     nlp.config["training"]["max_epochs"] = -1
     with pytest.raises(AnasampleError, match="only 100 documents"):
         component.initialize(lambda: examples, nlp=nlp)
+
+
+def test_a_corpus_of_tokens_is_learnt_from_a_parse_of_its_raw_text(parser):
+    def weights(docs, nlp):
+        return to_files(adapt(load_model("default"), docs, nlp=nlp))["weights.npz"]
+
+    treebank, texts = read_corpus(DATA / "tueba.export"), read_corpus("sample")[:3]
+    assert weights(treebank, parser) != weights(treebank, None)
+    assert weights(texts, parser) == weights(texts, None)
