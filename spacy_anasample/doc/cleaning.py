@@ -10,6 +10,7 @@ from .lines import boundaries
 LONGEST_WORD, MOST_MARKS = 400, 12
 
 _INVISIBLE = "\0\u00ad\u200b\u2060\ufeff"
+_UNSEEN = re.compile(rf"[{_INVISIBLE}]+|\x1b\[[\d;]{{0,20}}m")  # or a terminal's colour code
 _LINE_END = re.compile(r"\r\n|[\n\r\f\v\u2028\u2029\x85]")
 _QUOTING = re.compile(r"(?:[ \t]*>(?=[\s>]|$))+")
 _GAP = rf"(?:(?<![^\n\r])>(?=[\s>])|(?<=[>] )>(?=[\s>])|(?<=>)>(?=[\s>])|[\s{_INVISIBLE}])"
@@ -20,7 +21,7 @@ _PAGE_BREAK = (
 _NOISE = re.compile(
     rf"(?P<hyphen>(?<=[\w\u0300-\u036f])[-\u00ad\u2010](?:{_PAGE_BREAK}|{_LINE_BREAK})(?=\w))"
     rf"|(?P<space>(?=[^\S ]| [\s{_INVISIBLE}]|\A[ >]){_GAP}+)"
-    rf"|(?P<invisible>[{_INVISIBLE}]+|\x1b\[[\d;]{{0,20}}m)"  # or a terminal's colour code
+    rf"|(?P<invisible>{_UNSEEN.pattern})"
     r"|(?P<decomposed>\w[\u0300-\u036f]{1,4}|[\ufb00-\ufb06])"
     rf"|(?P<marks>(?:[^\w\s]|_){{{MOST_MARKS + 1},}})"
     rf"|(?P<word>(?<!\S)\S{{{LONGEST_WORD + 1},}})"
@@ -35,7 +36,8 @@ def _paragraph_ends(text: str) -> list[int]:
     lines, depths, ends = [], [], [match.start() for match in _LINE_END.finditer(text)]
     for line in _LINE_END.split(text):
         quoting = _QUOTING.match(line)
-        lines.append(" ".join(line[quoting.end() if quoting else 0 :].split()))
+        seen = _UNSEEN.sub("", line[quoting.end() if quoting else 0 :])
+        lines.append(" ".join(unicodedata.normalize("NFC", seen).split()))
         depths.append(quoting[0].count(">") if quoting else 0)
     return [
         end

@@ -1,5 +1,6 @@
 """Plays, whose turns open with the name of the speaker."""
 
+import unicodedata
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,7 @@ from helpers import decoded, entities, links
 
 from spacy_anasample.candidates.filters import Reason
 from spacy_anasample.candidates.pairs import filtered_pairs
+from spacy_anasample.doc.cleaning import CleanText
 from spacy_anasample.grammar.markables import Markables
 from spacy_anasample.grammar.repairs import repaired_parse
 from spacy_anasample.grammar.turns import turns_of
@@ -41,6 +43,18 @@ def test_a_speaker_is_the_subject_of_a_direction_and_no_third_person_in_speech(n
     assert headings(parser(play(layout))) == [name for name, _, _ in TURNS]
     found = {pronoun: antecedent.lower() for pronoun, antecedent in links(nlp(play(layout)))}
     assert (found["seinen"], found["sie"]) == ("der förster", "die wirtin")
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda text: unicodedata.normalize("NFD", text),
+        lambda text: text.replace("\n", "\0\n"),
+        lambda text: text.replace("Hanne", "\x1b[1mHanne\x1b[0m"),
+    ],
+)
+def test_turns_on_single_lines_stay_apart_in_untidy_text(spoil):
+    assert CleanText(spoil(play("full stop"))).text == play("full stop").replace("\n", "\n\n")
 
 
 def test_each_speaker_is_one_entity_with_the_persons_that_mean_it(resolve_all):
