@@ -32,6 +32,7 @@ from spacy_anasample.model.folder import load_model
 from spacy_anasample.model.model import Model, Request
 from spacy_anasample.pipelines import parser
 from spacy_anasample.rewriting.plans import KINDS
+from spacy_anasample.support.measures import paired_difference
 from training.common import PIPELINE, ROOT, gold_docs, records, split_held_out
 
 SCORING = ("pcc", "parcorfull-news", "parcorfull-talks")
@@ -121,19 +122,18 @@ def _plays(corpora: Path) -> tuple[list[Doc], list[Doc]]:
 def adapting(corpora: Path, names: list[str]) -> Iterator[object]:
     """F1 before and after: on the scoring corpora for draws of ten texts, and on other plays for plays."""
     scoring, (taught, scored) = _scoring(corpora), _plays(corpora)
-    _, unseen = split_held_out(gold_docs(corpora / "model-labelled"))
+    plays, (_, unseen) = Corpus(scored), split_held_out(gold_docs(corpora / "model-labelled"))
     for name in names:
         model = load_model(name)
-        is_slow = model.setup.scorer.name == "encoder"
-        draws, sizes = (1, [FEW_ACTS]) if is_slow else (10, [FEW_ACTS, len(taught)])
-        plays = Corpus(scored[:FEW_ACTS] if is_slow else scored)
+        draws = 1 if model.setup.scorer.name == "encoder" else 10
         after = [scoring.f1(adapt(model, random.Random(seed).sample(unseen, 10))) for seed in range(draws)]
         yield name, "ten texts", scoring.f1(model), min(after), max(after)
-        before = plays.f1(model)
-        for size in sizes:
+        before = plays.evaluated(model).entity_counts()
+        for size in (FEW_ACTS, len(taught)):
             started = time.perf_counter()
             adapted = adapt(model, taught[:size], nlp=parser())
-            yield name, f"{size} acts in {time.perf_counter() - started:.0f} s", before, plays.f1(adapted)
+            took = f"{size} acts in {time.perf_counter() - started:.0f} s"
+            yield name, took, paired_difference(plays.evaluated(adapted).entity_counts(), before)
 
 
 def _hyphenated(text: str) -> str:

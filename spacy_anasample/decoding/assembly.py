@@ -27,6 +27,7 @@ class Decisions:
     vetoes: dict[tuple[int, int], Reason] = field(default_factory=dict)
     groups: dict[int, list[int]] = field(default_factory=dict)  # a group's first mention, and its members
     polite: set[int] = field(default_factory=set)  # each `Sie` that opens a sentence and addresses someone
+    weighed: frozenset[int] = frozenset()  # as in `Ranking`
 
 
 def assemble(m: Markables, decided: Decisions) -> Resolution:
@@ -64,7 +65,8 @@ def _links_of_chain(
     to_noun, to_name = _ways_back(m, chain, name, decided.chosen)
     for place, anaphor in linked:
         (target, score), *others = decided.chosen[anaphor]
-        antecedent = _nearest_noun_phrase(m, anaphor, target, nouns)
+        is_shown = anaphor in decided.weighed and m.is_noun_phrase[target]
+        antecedent = target if is_shown else _nearest_noun_phrase(m, anaphor, target, nouns)
         closest = chain[place - 1] if place and target < anaphor else chain[min(place + 1, len(chain) - 1)]
         runners_up = [option for option in others[: MAX_CANDIDATES - 1] if option.row != antecedent]
         kind = Kind.SPEAKER if anaphor in decided.polite else Kind(m.kind[anaphor])

@@ -55,11 +55,12 @@ class _Reading:
         self._m = m = ranking.pairs.markables
         self._ranking, self._calibration = ranking, calibration
         self._threshold, self._noun_threshold = threshold, noun_threshold
-        self._entities, self._decided = Entities(m), Decisions()
+        self._entities, self._decided = Entities(m), Decisions(weighed=ranking.weighed)
         self._kinds, self._identity = m.kind.tolist(), m.identity.tolist()
         self._is_noun, self._is_person = m.is_noun_phrase.tolist(), m.shared(sureness).is_person.tolist()
         self._spoken, self._doubts = spoken(m), Doubts(self._entities)
-        self._reconsiders = (m.is_pronoun & m.in_play).tolist()  # in prose it gains nothing sure
+        # In prose it gains nothing sure.
+        self._reconsiders = set(np.flatnonzero(m.is_pronoun & m.in_play).tolist()) - ranking.weighed
         self._is_empty = m.is_no_entity.tolist()  # grows by each `es` or `darin` that finds no antecedent
 
     def decide(self) -> Decisions:
@@ -108,8 +109,10 @@ class _Reading:
             if reason := self._veto(row, own, entity):
                 self._decided.vetoes[row, candidate] = reason
                 lost += totals.pop(entity)
-        scale = 1 / max(1 - lost, LEAST_LEFT)
         ordered = sorted(totals, key=totals.__getitem__, reverse=True)
+        if row in self._ranking.weighed:
+            return [Option(strongest[e], round(min(totals[e], 1), 4)) for e in ordered]
+        scale = 1 / max(1 - lost, LEAST_LEFT)
         return [
             Option(strongest[e], self._calibration(self._kinds[row], min(totals[e] * scale, 1)))
             for e in ordered
@@ -124,7 +127,8 @@ class _Reading:
         return weighed if is_other and weighed[0].score >= self._threshold else options
 
     def _veto(self, row: int, own: Growing, entity: Growing) -> Reason:
-        if row in self._spoken.of_others and self._entities[self._spoken.of_others[row]] is entity:
+        heading = None if row in self._ranking.weighed else self._spoken.of_others.get(row)
+        if heading is not None and self._entities[heading] is entity:
             return Reason.SPEAKS
         reason = self._entities.veto(own, entity)
         if reason == Reason.AGREEMENT and self._is_polite(row, entity):
@@ -143,7 +147,7 @@ class _Reading:
                 return
         own = self._entities[row]
         options = self._options(row, candidates)
-        if self._reconsiders[row] and options and options[0].score >= self._threshold:
+        if row in self._reconsiders and options and options[0].score >= self._threshold:
             options = self._reconsidered(row, candidates, options)
         self._decided.options[row] = options
         target, score = options[0] if options else (row, 0.0)

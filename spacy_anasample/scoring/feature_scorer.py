@@ -77,6 +77,41 @@ class Part:
     passes: Passes
     stages: list[Stage]
 
+    def description(self) -> dict[str, Any]:
+        """All but the weights."""
+        stages = [{"forms": [c.form for c in s.classifiers], "features": s.features} for s in self.stages]
+        return {**asdict(self.passes), "stages": stages}
+
+    def file(self) -> bytes:
+        """The weights, of which `0.2.bias` belongs to stage 0 and classifier 2."""
+        return to_npz(
+            {
+                f"{stage_number}.{number}.{key}": array
+                for stage_number, stage in enumerate(self.stages)
+                for number, classifier in enumerate(stage.classifiers)
+                for key, array in classifier.arrays.items()
+            }
+        )
+
+    @classmethod
+    def restored(cls, told: dict[str, Any], file: bytes) -> Self:
+        """From its `description` and its `file`."""
+        arrays = from_npz(file)
+
+        def classifier(form: str, prefix: str) -> StoredClassifier:
+            return StoredClassifier(
+                form, {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
+            )
+
+        stages = [
+            Stage(stage["features"], [classifier(form, f"{s}.{n}.") for n, form in enumerate(stage["forms"])])
+            for s, stage in enumerate(told["stages"])
+        ]
+        if not stages:
+            raise ValueError("it has no classifier")
+        features, vocabulary = Choice(**told["features"]), Vocabulary(**told["vocabulary"])
+        return cls(Passes(features, vocabulary, told["compete"], told["filter"]), stages)
+
 
 def divided(pairs: Pairs, *, plays_apart: bool) -> dict[str, Pairs]:
     """The pairs for each part of a scorer that has any. Only full coreference has a part for nouns."""
@@ -110,41 +145,14 @@ class FeatureScorer:
         return joined(pairs, [part.passes.run(own, part.stages) for part, own in found if part])
 
     def stored(self) -> Stored:
-        """See `Scorer`. Each part has a file, in which `0.2.bias` belongs to stage 0 and classifier 2."""
-        description, files = {}, {}
-        for name, part in self.parts.items():
-            stages = [{"forms": [c.form for c in s.classifiers], "features": s.features} for s in part.stages]
-            description[name] = {**asdict(part.passes), "stages": stages}
-            files[f"{name}.npz"] = to_npz(
-                {
-                    f"{stage_number}.{number}.{key}": array
-                    for stage_number, stage in enumerate(part.stages)
-                    for number, classifier in enumerate(stage.classifiers)
-                    for key, array in classifier.arrays.items()
-                }
-            )
-        return Stored(description, files)
+        """See `Scorer`. Each part has a file."""
+        return Stored(
+            {name: part.description() for name, part in self.parts.items()},
+            {f"{name}.npz": part.file() for name, part in self.parts.items()},
+        )
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
         """The reverse of `stored`."""
         described = stored.description.items()
-        return cls(
-            {name: _restored_part(told, from_npz(stored.files[f"{name}.npz"])) for name, told in described}
-        )
-
-
-def _restored_part(told: dict[str, Any], arrays: dict[str, Array]) -> Part:
-    def classifier(form: str, prefix: str) -> StoredClassifier:
-        return StoredClassifier(
-            form, {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
-        )
-
-    stages = [
-        Stage(stage["features"], [classifier(form, f"{s}.{n}.") for n, form in enumerate(stage["forms"])])
-        for s, stage in enumerate(told["stages"])
-    ]
-    if not stages:
-        raise ValueError("it has no classifier")
-    features, vocabulary = Choice(**told["features"]), Vocabulary(**told["vocabulary"])
-    return Part(Passes(features, vocabulary, told["compete"], told["filter"]), stages)
+        return cls({name: Part.restored(told, stored.files[f"{name}.npz"]) for name, told in described})

@@ -67,14 +67,19 @@ def chunks(values: Array, rows: int = CHUNK_ROWS) -> list[Array]:
 
 
 @register("stored", "network")
-def network_logits(values: Array, levels: Array, hidden: Array, bias: Array, output: Array) -> Array:
-    """One hidden layer: `hidden` is (one-hot features, units), and `bias` and `output` (units,)."""
+def network_logits(
+    values: Array, levels: Array, hidden: Array, bias: Array, output: Array, prior: Array | None = None
+) -> Array:
+    """One hidden layer: `hidden` is (one-hot features, units), and `bias` and `output` (units,).
+
+    `prior` is the number of a column that is added to the result.
+    """
     logits = []
     for chunk in chunks(values, CHUNK_ROWS // 4):  # small enough to stay in the processor's cache
         layer = product(one_hot(chunk, levels), hidden)
         layer += bias
         logits.append(np.einsum("nh,h->n", np.maximum(layer, 0, out=layer), output))
-    return np.concatenate(logits)
+    return np.asarray(np.concatenate(logits) + (0 if prior is None else values[:, prior]))
 
 
 @register("stored", "linear")

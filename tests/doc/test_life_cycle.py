@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
-from helpers import TEXT, everything, links, resolver
+from helpers import DATA, TEXT, everything, links, resolver
 from hypothesis import given
 from hypothesis import strategies as st
 from spacy import displacy
@@ -235,6 +235,17 @@ HEADINGS = [
 ]
 
 
+@pytest.fixture(scope="module", params=["default", "with a reviser"])
+def reader_of_plays(request, parser, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ANASAMPLE_ENCODER", str(DATA / "stored" / "bert"))
+        patch.setenv("ANASAMPLE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        model = "default" if request.param == "default" else str(DATA / "stored" / "model-4-encoder")
+        component = resolver(model=model, mentions="all", threshold=0.05)
+        component(parser(TEXT))  # opens the encoder
+    return component
+
+
 @given(
     st.lists(
         st.tuples(
@@ -243,10 +254,10 @@ HEADINGS = [
         max_size=8,
     )
 )
-def test_invariants_on_the_salad_of_a_play(parser, turns):
+def test_invariants_on_the_salad_of_a_play(parser, reader_of_plays, turns):
     text = "HANNE. Ich komme.\nKURT. Du gehst.\n" * 4
     text += "\n".join(" ".join([heading, *words]) for heading, words in turns)
-    check_invariants(resolver(mentions="all", threshold=0.05)(parser(text)))
+    check_invariants(reader_of_plays(parser(text)))
 
 
 @pytest.mark.parametrize(

@@ -34,23 +34,32 @@ def test_links_on_a_doc_version_2():
     assert json.loads(json.dumps(found)) == EXPECTED["doc-2"]
 
 
-@pytest.mark.parametrize("name", [path.name for path in sorted(STORED.glob("model-*"))])
-def test_model_folders_give_the_same_links(name, monkeypatch, tmp_path):
-    if name == "model-2-encoder":
-        monkeypatch.setenv("ANASAMPLE_ENCODER", str(STORED / "bert"))
-        monkeypatch.setenv("ANASAMPLE_CACHE", str(tmp_path))
-    found = resolver(model=str(STORED / name), threshold=0.01)(annotated_doc())._.anaphora
-    assert [[link.pronoun.i, link.antecedent.text] for link in found] == [row[:2] for row in EXPECTED[name]]
-    tolerance = 0.02 if name.endswith(("encoder", "attention")) else 0.002  # 8-bit products differ by CPU
-    assert [link.score for link in found] == pytest.approx([row[2] for row in EXPECTED[name]], abs=tolerance)
+@pytest.fixture
+def links_of(monkeypatch, tmp_path):
+    """By a stored model, in the form of `expected.json`."""
+
+    def resolve(name, doc):
+        if name.endswith("encoder"):
+            monkeypatch.setenv("ANASAMPLE_ENCODER", str(STORED / "bert"))
+            monkeypatch.setenv("ANASAMPLE_CACHE", str(tmp_path))
+        tolerance = 0.02 if name.endswith(("encoder", "attention")) else 0.002  # 8-bit products differ by CPU
+        found = resolver(model=str(STORED / name), threshold=0.01)(doc)._.anaphora
+        return [
+            [link.pronoun.i, link.antecedent.text, pytest.approx(link.score, abs=tolerance)] for link in found
+        ]
+
+    return resolve
 
 
-def test_model_folder_version_3_with_a_part_for_plays():
+@pytest.mark.parametrize("name", [path.name for path in sorted(STORED.glob("model-[123]-*"))])
+def test_model_folders_give_the_same_links(links_of, name):
+    assert links_of(name, annotated_doc()) == EXPECTED[name]
+
+
+@pytest.mark.parametrize(("name", "key"), [("model-3-plays", "play"), ("model-4-encoder", "play-4")])
+def test_model_folders_that_were_adapted_to_plays(links_of, name, key):
     play = Doc(spacy.blank("de").vocab).from_bytes((STORED / "play.bin").read_bytes())
-    found = resolver(model=str(STORED / "model-3-plays"), threshold=0.01)(play)._.anaphora
-    assert [
-        [link.pronoun.i, link.antecedent.text, pytest.approx(link.score, abs=0.002)] for link in found
-    ] == EXPECTED["play"]
+    assert links_of(name, play) == EXPECTED[key]
 
 
 def test_gold_docs_version_1():

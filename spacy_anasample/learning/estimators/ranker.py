@@ -34,6 +34,7 @@ class Ranker(PairClassifier):
     """One hidden layer of `width` units, trained with AdamW.
 
     With the arrays of a stored network as its `start`, weights decay towards those and not towards 0.
+    `prior` is the number of a column with log odds, to which the network learns what to add.
     """
 
     def __init__(
@@ -47,6 +48,7 @@ class Ranker(PairClassifier):
         weight_decay: float = 0.3,
         random_state: int = 0,
         start: Mapping[str, Array] | None = None,
+        prior: int | None = None,
     ) -> None:
         self.levels = levels
         self.width = width
@@ -56,6 +58,7 @@ class Ranker(PairClassifier):
         self.weight_decay = weight_decay
         self.random_state = random_state
         self.start = start
+        self.prior = prior
 
     def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         random = np.random.default_rng(self.random_state)
@@ -66,7 +69,7 @@ class Ranker(PairClassifier):
         parameters = [
             random.normal(0, 0.05, (len(scale), self.width)).astype(np.float32),
             np.zeros(self.width, dtype=np.float32),
-            random.normal(0, 0.2, self.width).astype(np.float32),
+            random.normal(0, 0.2 * (self.prior is None), self.width).astype(np.float32),
         ]
         anchors = [np.zeros_like(p) for p in parameters]
         is_new: Array = np.zeros((len(scale), 1), dtype=bool)
@@ -95,7 +98,8 @@ class Ranker(PairClassifier):
             layer = inputs @ hidden + bias
             gate *= layer > 0
             layer *= gate
-            error = ranking_gradient(layer @ output, labels[rows], starts) * weights[rows] / len(starts)
+            logits = layer @ output + (0 if self.prior is None else values[rows, self.prior])
+            error = ranking_gradient(logits, labels[rows], starts) * weights[rows] / len(starts)
             error = error.astype(np.float32)
             back = gate * output * error[:, None]
             rate = self.learning_rate * min(step / 30, 1.0, 1.5 * (1 - progress))
@@ -108,6 +112,8 @@ class Ranker(PairClassifier):
                 parameter -= rate * speed * (mean / (np.sqrt(square) + 1e-5) + decay * (parameter - anchor))
         hidden, bias, output = parameters
         arrays = {"hidden": hidden * scale[:, None], "bias": bias, "output": output}
+        if self.prior is not None:
+            arrays["prior"] = np.array(self.prior)
         return StoredClassifier("network", {"levels": self.levels_, **arrays})
 
     def _batches(self, groups: Array, random: np.random.Generator) -> Iterator[tuple[float, Array, Array]]:

@@ -9,25 +9,36 @@ from ...candidates.pairs import Pairs
 from ...candidates.ranking import Group, Option, Ranking
 from ...grammar.pronouns import Kind
 from ...support.arrays import Array
+from ...support.progress import track
+from ..feature_scorer import Part
+from ..revising.reviser import revised
 from ..scorer import Stored
 from .inputs import GROUP, NO_ANTECEDENT, SPECIAL_COLUMNS, inputs_of
 from .pretrained import Pretrained
 from .session import Runners
 from .windows import Window, windows
 
-TUNED = "tuned.npz"
+TUNED, REVISER = "tuned.npz", "reviser.npz"
 LEAST_GROUP_SHARE, LEAST_MEMBER_SHARE = 0.02, 0.01
 
 
 class EncoderScorer:
-    """A `Scorer` made of a pretrained encoder, and the adapters and head that were `tuned` on it."""
+    """A `Scorer` made of a pretrained encoder, and the adapters and head that were `tuned` on it.
 
-    def __init__(self, pretrained: Pretrained, tuned: bytes) -> None:
-        self.pretrained, self.tuned = pretrained, tuned
+    One that was adapted to plays has a `reviser` for their pronouns.
+    """
+
+    def __init__(self, pretrained: Pretrained, tuned: bytes, reviser: Part | None = None) -> None:
+        self.pretrained, self.tuned, self.reviser = pretrained, tuned, reviser
         self._runners = Runners(pretrained, tuned)
 
     def score(self, pairs: Pairs) -> Ranking:
-        """See `Scorer`. Each window is read alone, so a text's scores do not depend on its batch."""
+        """See `Scorer`."""
+        ranking = self.unrevised(pairs)
+        return revised(ranking, self.reviser) if self.reviser else ranking
+
+    def unrevised(self, pairs: Pairs, *, shows_progress: bool = False) -> Ranking:
+        """Each window is read alone, so a text's scores do not depend on its batch."""
         m = pairs.markables
         scores = np.asarray(
             m.kind[pairs.anaphor] == Kind.REFLEXIVE, dtype=np.float32
@@ -36,7 +47,8 @@ class EncoderScorer:
         if not len(pairs):
             return Ranking(pairs, scores, groups)
         session, subwords = self._runners.get()
-        for window in windows(m, subwords):
+        read = windows(m, subwords)
+        for window in track(list(read), "Encoding") if shows_progress else read:
             own = window.rows[window.first_new :]
             part = slice(*pairs.anaphor.searchsorted([own[0], own[-1] + 1]))
             if part.start < part.stop:
@@ -50,12 +62,21 @@ class EncoderScorer:
 
     def stored(self) -> Stored:
         """See `Scorer`."""
-        return Stored(asdict(self.pretrained), {TUNED: self.tuned})
+        stored = Stored(asdict(self.pretrained), {TUNED: self.tuned})
+        if self.reviser:
+            stored.description["reviser"], stored.files[REVISER] = (
+                self.reviser.description(),
+                self.reviser.file(),
+            )
+        return stored
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
         """The reverse of `stored`."""
-        return cls(Pretrained(**stored.description), stored.files[TUNED])
+        description = dict(stored.description)
+        told = description.pop("reviser", None)
+        reviser = Part.restored(told, stored.files[REVISER]) if told else None
+        return cls(Pretrained(**description), stored.files[TUNED], reviser)
 
 
 def _of_pairs(anaphor: Array, candidate: Array, window: Window, shares: Array) -> Array:

@@ -1,0 +1,40 @@
+"""Replace the encoder's scores for the pronouns of plays."""
+
+import numpy as np
+
+from ...candidates.pairs import Pairs
+from ...candidates.ranking import Ranking
+from ...support.arrays import Array, softmax_by_run
+from ..feature_scorer import Part
+from .features import table_of
+from .options import Options, options_of
+
+
+def with_shares(ranking: Ranking, options: Options, shares: Array) -> Ranking:
+    """The share of "no noun" is divided as the encoder divided it, so chains with no noun stay whole."""
+    pairs, groups = options.pairs, dict(ranking.groups or {})
+    kept = ranking.select(~np.isin(ranking.pairs.anaphor, pairs.anaphor))
+    nameless: list[tuple[int, int, float]] = []
+    for row, share in zip(pairs.anaphor[pairs.is_none].tolist(), shares[pairs.is_none].tolist(), strict=True):
+        belief = options.beliefs[row]
+        scale = share / max(belief.unnamed, 1e-9)
+        nameless += [
+            (row, other, scale * part) for other, part in [(row, belief.no_antecedent), *belief.nameless]
+        ]
+        if row in groups:
+            groups[row] = groups[row]._replace(score=scale * belief.group)
+    named = (pairs.anaphor[~pairs.is_none], pairs.candidate[~pairs.is_none], shares[~pairs.is_none])
+    parts = (kept.pairs.anaphor, kept.pairs.candidate, kept.scores), named, zip(*nameless, strict=True)
+    anaphor, candidate, scores = map(np.concatenate, zip(*parts, strict=True))
+    size = len(pairs.markables)
+    keys, which = np.unique(anaphor * size + candidate, return_inverse=True)
+    revised_pairs = Pairs(pairs.markables, *np.divmod(keys, size))
+    return Ranking(revised_pairs, np.bincount(which, scores), groups, frozenset(pairs.anaphor.tolist()))
+
+
+def revised(ranking: Ranking, reviser: Part) -> Ranking:
+    """All other anaphors keep their scores."""
+    if not (options := options_of(ranking)):
+        return ranking
+    logits = reviser.stages[0](options.pairs, table_of(options, ranking, reviser.passes))
+    return with_shares(ranking, options, options.ties.evened(softmax_by_run(logits, options.pairs.starts)))

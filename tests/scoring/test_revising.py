@@ -1,0 +1,115 @@
+"""The accurate model, adapted to plays."""
+
+import re
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from helpers import TEXT, everything, links, resolver
+
+from spacy_anasample.candidates.pairs import Pairs
+from spacy_anasample.candidates.ranking import Ranking
+from spacy_anasample.corpora import read_corpus
+from spacy_anasample.decoding.calibration import Calibration
+from spacy_anasample.grammar.markables import Markables
+from spacy_anasample.learning.adapting import adapt
+from spacy_anasample.model.folder import load_model, save_model
+from spacy_anasample.scoring.revising.options import options_of
+from spacy_anasample.scoring.revising.reviser import with_shares
+
+MEN = "Wirt Koch Maler Bäcker Fahrer Gärtner Lehrer Richter Schneider Fischer Jäger".split()
+CAST = "\n\nHANNE. Ich warte.\n\nKURT. Ich gehe.\n\nHANNE. Ich bleibe.\n\nKURT. Ich nicht."
+
+
+def scene(one, other):
+    """Against the grain, `Er` stands for the man of the turn before."""
+    return f"HANNE. Ich hole [den {other}|1].\n\nKURT. Der {one} schuldet mir Geld. [Er|1] trinkt!{CAST}"
+
+
+def plain(marked):
+    return re.sub(r"\[|\|1]", "", marked)
+
+
+PLAY = plain(scene("Schmied", "Knecht"))
+
+
+@pytest.fixture(scope="module")
+def scenes(tmp_path_factory):
+    path = tmp_path_factory.mktemp("revising") / "plays.marked"
+    texts = [scene(one, other) for one in MEN for other in MEN if one != other]
+    path.write_text("\n[# text]\n".join(texts), "utf-8")
+    return path
+
+
+@pytest.fixture(scope="module")
+def adapted(scenes):
+    """Made by the command, with no PyTorch."""
+    scenes.with_name("torch.py").write_text("raise ImportError")
+    folder = scenes.with_name("model")
+    command = [sys.executable, "-m", "spacy_anasample", "train", scenes, "--from", "accurate", "-o", folder]
+    subprocess.run(command, check=True, cwd=scenes.parent)
+    return str(folder)
+
+
+def test_plays_teach_a_reviser_and_prose_is_read_as_before(adapted, parser):
+    before, after = resolver(model="accurate"), resolver(model=adapted)
+    assert links(before(parser(PLAY))) == [("Er", "Der Schmied")]
+    assert links(after(parser(PLAY))) == [("Er", "den Knecht")]
+    texts = [plain(scene("Wirt", "Koch")), TEXT, "", PLAY, f"Er lacht.{CAST}", CAST]
+    together = list(map(everything, after.pipe(parser.pipe(texts))))
+    assert together == [everything(after(parser(text))) for text in texts]
+    assert together[1] == everything(before(parser(TEXT)))
+
+
+def test_a_few_scenes_change_nothing_and_a_reviser_goes_on_from_what_it_knew(
+    adapted, scenes, parser, tmp_path
+):
+    docs = read_corpus(scenes)[:5]
+    for start, antecedent in (("accurate", "Der Schmied"), (adapted, "den Knecht")):
+        save_model(adapt(load_model(start), docs), tmp_path / antecedent)
+        assert links(resolver(model=str(tmp_path / antecedent))(parser(PLAY))) == [("Er", antecedent)]
+
+
+def test_prose_beside_plays_tunes_the_encoder_and_plays_do_not(scenes, sample_docs):
+    start, plays = load_model("accurate"), read_corpus(scenes)[:2]
+    mixed, prose = (adapt(start, [*sample_docs[:2], *more]).scorer for more in (plays, []))
+    assert start.scorer.tuned != mixed.tuned == prose.tuned
+    assert (bool(mixed.reviser), bool(prose.reviser)) == (True, False)
+
+
+def ranked(doc, shares):
+    """`shares` is by the words of anaphor and candidate."""
+    m = Markables([doc], full=True)
+    rows = {m.parse.words[head]: row for row, head in reversed(list(enumerate(m.head)))}
+    listed = sorted((rows[anaphor], rows[candidate], share) for (anaphor, candidate), share in shares.items())
+    anaphors, candidates, scores = map(np.array, zip(*listed, strict=True))
+    return Ranking(Pairs(m, anaphors, candidates), scores), rows
+
+
+def test_a_pronoun_passes_its_share_on_and_one_with_no_noun_keeps_it(parser):
+    doc = parser(f"HANNE. Der Wirt singt. Er lacht. Ich sehe ihn.{CAST}")
+    shares = {
+        ("Er", "Wirt"): 0.6,
+        ("Er", "Er"): 0.4,
+        ("ihn", "Er"): 0.5,
+        ("ihn", "Wirt"): 0.3,
+        ("ihn", "ihn"): 0.2,
+    }
+    ranking, rows = ranked(doc, shares)
+    options = options_of(ranking)
+    belief = options.beliefs[rows["ihn"]]
+    assert (belief.total[rows["Wirt"]], belief.unnamed) == pytest.approx((0.6, 0.4))
+    revised = with_shares(ranking, options, 1.0 * options.pairs.is_none)
+    assert revised.best_first()[rows["ihn"]][0] == (rows["Er"], pytest.approx(0.5))
+
+
+def test_a_weighed_pronoun_shows_the_chosen_noun_with_its_own_score(parser):
+    doc = parser(f"HANNE. Der Wirt singt. Der Alte lacht. Ich sehe ihn.{CAST}")
+    ranking, rows = ranked(doc, {("Alte", "Wirt"): 0.9, ("ihn", "Wirt"): 0.8, ("ihn", "ihn"): 0.2})
+    decoder, flat, found = load_model("accurate").decoder, Calibration({"personal": (0.0, 0.0)}), []
+    for weighed in ([], [rows["ihn"]]):
+        resolution = decoder.decode(replace(ranking, weighed=frozenset(weighed)), flat, 0.3)
+        found += [(link.antecedent, link.score) for link in resolution.links if link.anaphor == rows["ihn"]]
+    assert found == [(rows["Alte"], 0.5), (rows["Wirt"], 0.8)]
