@@ -1,6 +1,7 @@
 """Which entity each pronoun of a play stands for, going by a ranking of single mentions."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -59,25 +60,23 @@ def beliefs_of(ranking: Ranking, entities: list[int]) -> dict[int, Belief]:
     """
     m = ranking.pairs.markables
     ranking = ranking.select((m.is_pronoun & m.in_play)[ranking.pairs.anaphor])
-    pairs, groups, likely = ranking.pairs, ranking.groups or {}, m.likely.tolist()
+    groups, nones = ranking.groups or {}, ranking.select(ranking.pairs.is_none)
     candidates, beliefs = ranking.select(ranking.scores > NEGLIGIBLE / 2).best_first(), dict[int, Belief]()
-    for row, share in zip(*(c[pairs.is_none].tolist() for c in (pairs.anaphor, ranking.scores)), strict=True):
-        belief = Belief(no_antecedent=share, group=groups[row].score if row in groups else 0.0)
+    for row, no_antecedent in zip(nones.pairs.anaphor.tolist(), nones.scores.tolist(), strict=True):
+        belief = Belief(no_antecedent=no_antecedent, group=groups[row].score if row in groups else 0.0)
         for candidate, share in candidates.get(row, ()):
-            entity, named = entities[candidate], 0.0
-            onward = (
-                beliefs[candidate].total if candidate in beliefs else {entity: 1.0} if entity >= 0 else {}
-            )
+            if candidate in beliefs:
+                onward: Mapping[int, float] = beliefs[candidate].total
+                way = belief.by_like_pronouns if m.likely[candidate] & m.likely[row] else _shares()
+            else:
+                onward = {entities[candidate]: 1.0} if entities[candidate] >= 0 else {}
+                way = belief.by_nouns if m.is_noun_phrase[candidate] else belief.by_speaker
+            named = 0.0
             for entity, part in onward.items():
                 if part > NEGLIGIBLE and not can_only_address(m, row, entity):
                     named += part
                     belief.total[entity] += share * part
-                    if candidate not in beliefs:
-                        (belief.by_nouns if m.is_noun_phrase[candidate] else belief.by_speaker)[entity] += (
-                            share
-                        )
-                    elif likely[candidate] & likely[row]:
-                        belief.by_like_pronouns[entity] += share * part
+                    way[entity] += share * part
             belief.nameless.append(Option(candidate, share * max(1 - named, 0)))
         beliefs[row] = belief
     return beliefs
