@@ -1,5 +1,6 @@
 """Go on from a trained model, and see on some of the user's own documents whether that helped."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,7 @@ from ..support.registry import lookup
 from .lesson import Lesson, Trained, folds_by_source
 
 HELD_OUT_PARTS = 5
-# In tokens. A second parse of more would take longer than the training.
+# In tokens. A second parse of more would take longer than the training, except for an encoder's.
 PARSED_AGAIN = 150_000
 
 
@@ -28,9 +29,8 @@ def split_for_check(docs: Sequence[Doc], seed: int) -> tuple[list[Doc], list[Doc
     ]
 
 
-def _as_users_bring_them(docs: Sequence[Doc], nlp: Language) -> Iterator[Doc]:
+def _as_users_bring_them(docs: Sequence[Doc], nlp: Language, left: float) -> Iterator[Doc]:
     """A corpus of tokens has better sentences than the pipeline will find in raw text."""
-    left = PARSED_AGAIN
     for doc in docs:
         if gold.about(doc).get("text") == "detokenized" and len(doc) <= left:
             left -= len(doc)
@@ -51,7 +51,8 @@ def adapt(
     With a pipeline `nlp`, it learns from that one's reading of the raw text.
     """
     setup = start.setup if seed is None else start.setup.with_seed(seed)
-    inputs = list(_as_users_bring_them(docs, nlp)) if nlp and not setup.pairs.gold_markables else None
+    limit = math.inf if setup.scorer.name == "encoder" else PARSED_AGAIN
+    inputs = list(_as_users_bring_them(docs, nlp, limit)) if nlp and not setup.pairs.gold_markables else None
     lesson = Lesson(docs, setup, checkpoint, start.scorer, inputs)
     trained: Trained = lookup("trainer", setup.scorer.name)(lesson, **setup.scorer.options)
     summary = {**lesson.summary, **trained.summary, "adapted_from": start.summary}

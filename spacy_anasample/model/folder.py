@@ -18,7 +18,7 @@ from .config import Setup
 from .migration import from_version_1
 from .model import Model
 
-FORMAT_VERSION = 4  # which is version 2, and may have parts or a reviser for plays
+FORMAT_VERSION = 5  # which is version 2, and may have parts or a reviser for plays
 DESCRIPTION = "model.json"
 SHIPPED = Path(__file__).parent.parent / "models"
 _DAMAGE = (ValueError, KeyError, TypeError, AttributeError, RecursionError, zipfile.BadZipFile)

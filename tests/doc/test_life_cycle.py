@@ -240,7 +240,7 @@ def reader_of_plays(request, parser, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ANASAMPLE_ENCODER", str(DATA / "stored" / "bert"))
         patch.setenv("ANASAMPLE_CACHE", str(tmp_path_factory.mktemp("cache")))
-        model = "default" if request.param == "default" else str(DATA / "stored" / "model-4-encoder")
+        model = "default" if request.param == "default" else str(DATA / "stored" / "model-5-encoder")
         component = resolver(model=model, mentions="all", threshold=0.05)
         component(parser(TEXT))  # opens the encoder
     return component

@@ -56,7 +56,9 @@ def test_model_folders_give_the_same_links(links_of, name):
     assert links_of(name, annotated_doc()) == EXPECTED[name]
 
 
-@pytest.mark.parametrize(("name", "key"), [("model-3-plays", "play"), ("model-4-encoder", "play-4")])
+@pytest.mark.parametrize(
+    ("name", "key"), [("model-3-plays", "play"), ("model-4-encoder", "play-4"), ("model-5-encoder", "play-5")]
+)
 def test_model_folders_that_were_adapted_to_plays(links_of, name, key):
     play = Doc(spacy.blank("de").vocab).from_bytes((STORED / "play.bin").read_bytes())
     assert links_of(name, play) == EXPECTED[key]

@@ -157,7 +157,9 @@ def test_onnx_runtime_and_pytorch_agree_and_pytorch_with_transformers(tiny, samp
     theirs = BertModel.from_pretrained(scorer.pretrained.name).eval()(torch.tensor(inputs.subwords)[None])
     assert torch.allclose(hidden[0], theirs.last_hidden_state[0], atol=1e-4)
     network.load_state_dict({name: torch.tensor(array) for name, array in from_npz(scorer.tuned).items()})
-    for ours, logits in zip(session.run(None, inputs._asdict()), network(inputs), strict=True):
+    for ours, logits in zip(
+        session.run(["antecedents", "members"], inputs._asdict()), network(inputs), strict=True
+    ):
         assert ours == pytest.approx(logits.softmax(1).detach().numpy(), abs=0.05)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import TEXT, everything, links, resolver
+from helpers import DATA, TEXT, everything, links, resolver
 
 from spacy_anasample.candidates.pairs import Pairs
 from spacy_anasample.candidates.ranking import Ranking
@@ -16,8 +16,12 @@ from spacy_anasample.decoding.calibration import Calibration
 from spacy_anasample.grammar.markables import Markables
 from spacy_anasample.learning.adapting import adapt
 from spacy_anasample.model.folder import load_model, save_model
+from spacy_anasample.scoring.encoder.layout import MENTION_WIDTH
+from spacy_anasample.scoring.features.table import FeatureTable
+from spacy_anasample.scoring.revising.impressions import Axes, Impressions
 from spacy_anasample.scoring.revising.options import options_of
 from spacy_anasample.scoring.revising.reviser import with_shares
+from spacy_anasample.scoring.revising.surroundings import add_best_nouns, add_impressions, add_nearby_pronouns
 
 MEN = "Wirt Koch Maler Bäcker Fahrer Gärtner Lehrer Richter Schneider Fischer Jäger".split()
 CAST = "\n\nHANNE. Ich warte.\n\nKURT. Ich gehe.\n\nHANNE. Ich bleibe.\n\nKURT. Ich nicht."
@@ -79,6 +83,15 @@ def test_prose_beside_plays_tunes_the_encoder_and_plays_do_not(scenes, sample_do
     assert (bool(mixed.reviser), bool(prose.reviser)) == (True, False)
 
 
+def test_a_reviser_of_folder_version_4_goes_on_with_its_own_features(scenes, parser, tmp_path, monkeypatch):
+    monkeypatch.setenv("ANASAMPLE_ENCODER", str(DATA / "stored" / "bert"))
+    monkeypatch.setenv("ANASAMPLE_CACHE", str(tmp_path))
+    old = DATA / "stored" / "model-4-encoder"
+    save_model(adapt(load_model(old), read_corpus(scenes)[:5]), tmp_path / "new")
+    before, after = (links(resolver(model=str(folder))(parser(PLAY))) for folder in (old, tmp_path / "new"))
+    assert before == after == [("Er", "den Knecht")]
+
+
 def ranked(doc, shares):
     """`shares` is by the words of anaphor and candidate."""
     m = Markables([doc], full=True)
@@ -113,3 +126,53 @@ def test_a_weighed_pronoun_shows_the_chosen_noun_with_its_own_score(parser):
         resolution = decoder.decode(replace(ranking, weighed=frozenset(weighed)), flat, 0.3)
         found += [(link.antecedent, link.score) for link in resolution.links if link.anaphor == rows["ihn"]]
     assert found == [(rows["Alte"], 0.5), (rows["Wirt"], 0.8)]
+
+
+@pytest.fixture
+def two_men(parser):
+    doc = parser(f"HANNE. Der Wirt ruft Paul. Er lacht. Ich sehe ihn. Paul singt.{CAST}")
+    shares = {
+        ("Er", "Wirt"): 0.75,
+        ("Er", "Paul"): 0.25,
+        ("Er", "Er"): 0.0,
+        ("ihn", "Er"): 0.99,
+        ("ihn", "Wirt"): 0.002,
+        ("ihn", "Paul"): 0.008,
+        ("ihn", "ihn"): 0.0,
+    }
+    ranking, rows = ranked(doc, shares)
+    options, table = options_of(ranking), FeatureTable()
+
+    def value(name, pronoun, noun):
+        is_asked = (options.pairs.anaphor == rows[pronoun]) & (options.pairs.candidate == rows[noun])
+        return table.matrix()[is_asked, table.names.index(name)].item()
+
+    return ranking, rows, options, table, value
+
+
+def test_nouns_are_compared_however_much_a_pronoun_takes_and_later_pronouns_count(two_men):
+    ranking, _, options, table, value = two_men
+    add_best_nouns(table, options, ranking)
+    add_nearby_pronouns(table, options)
+    assert value("nouns.among_nouns", "ihn", "Paul") == pytest.approx(0.8)
+    assert value("nearby.after", "Er", "Wirt") > value("nearby.after", "Er", "Paul") > 0
+    assert value("nearby.after", "ihn", "Wirt") == value("nearby.before", "Er", "Wirt") == 0
+
+
+def test_attention_is_added_up_by_entity_and_side_and_vectors_are_compared(two_men):
+    ranking, rows, options, table, value = two_men
+    m = ranking.pairs.markables
+    later_paul = max(row for row, head in enumerate(m.head) if m.parse.words[head] == "Paul")
+    vectors, attention = np.eye(len(m), MENTION_WIDTH), np.zeros((len(m), len(m), 1))
+    vectors[rows["ihn"]] = vectors[rows["Wirt"]]
+    attention[rows["Er"], [rows["Paul"], later_paul], 0] = 0.25, 0.5
+    impressions = Impressions(m)
+    impressions.note(np.arange(len(m)), 0, vectors, attention)
+    asked = Pairs(m, np.array([rows["Er"]] * 3), np.array([rows["Wirt"], rows["Paul"], rows["Er"]]))
+    assert impressions.attention(asked).tolist() == [[0, 0], [0.25, 0.5], [0, 0]]
+    origin = np.zeros(MENTION_WIDTH, dtype=np.float32)
+    add_impressions(table, options, impressions, Axes(origin, origin, np.eye(MENTION_WIDTH, 2)))
+    assert value("sense.like_nouns", "ihn", "Wirt") > value("sense.like_nouns", "ihn", "Paul") == 0
+    assert value("sense.like_pronouns", "ihn", "Wirt") == pytest.approx(
+        0, abs=1e-4
+    )  # it is like itself alone

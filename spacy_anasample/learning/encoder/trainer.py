@@ -8,6 +8,7 @@ from ...scoring.encoder.pretrained import VOCABULARY, Pretrained
 from ...scoring.encoder.scorer import EncoderScorer
 from ...scoring.encoder.settings import EncoderSettings
 from ...scoring.encoder.windows import Subwords, windows
+from ...scoring.revising.impressions import Impressions
 from ...support.arrays import Array, from_npz, to_npz
 from ..lesson import Lesson, Trained
 from ..revising import trained_reviser
@@ -46,8 +47,9 @@ def _adapted(lesson: Lesson, settings: EncoderSettings, start: EncoderScorer, pa
     reviser = start.reviser
     if is_revised.any():
         every = filtered_pairs(m, lesson.setup.pairs, with_none=True)  # labelled or not, as in resolving
-        ranking = scorer.unrevised(every.select(is_revised[every.anaphor]), shows_progress=True)
-        reviser = trained_reviser(lesson, ranking, reviser)
+        impressions = Impressions(m)
+        ranking = scorer.unrevised(every.select(is_revised[every.anaphor]), impressions, shows_progress=True)
+        reviser = trained_reviser(lesson, ranking, impressions, reviser)
     return Trained(EncoderScorer(scorer.pretrained, scorer.tuned, reviser), None, summary)
 
 

@@ -21,7 +21,10 @@ _HEADER = f"""
 scorer (
     int64[n] subwords, int64[3, m] places, int64[m] forms, int64[a] anaphors,
     bool[a, m, {RELATIONS}] relations, bool[a, m] precedes
-) => (float[a, columns] antecedents, float[a, m] members)
+) => (
+    float[a, columns] antecedents, float[a, m] members,
+    float[m, width] vectors, float[a, m, heads] attention
+)
 """
 
 
@@ -92,7 +95,7 @@ def _encoder(op: _Graph, bert: Bert, tuned: Mapping[str, Array]) -> tuple[str, l
 
 
 def _attention(op: _Graph, queries: list[str], keys: list[str], head_width: int) -> str:
-    """(a, m, heads): the logarithm of how much each head looks from each anaphor to each mention."""
+    """(a, m, heads): how much each head looks from each anaphor to each mention."""
     heads = op("Gather", "places", np.array(0))
     own, seen = op("Gather", heads, "anaphors"), op("Concat", heads, [0, -1], axis=0)
 
@@ -106,11 +109,10 @@ def _attention(op: _Graph, queries: list[str], keys: list[str], head_width: int)
         op("Mul", by_head(queries, own, [1, 0, 2]), head_width**-0.5),
         by_head(keys, seen, [1, 2, 0]),
     )
-    shares = op("Transpose", op.part(op("Softmax", products), 0, -2, 2), perm=[1, 2, 0])
-    return op("Add", op("Div", op("Log", op("Add", shares, layout.ATTENTION_FLOOR)), 3.0), 2.0)
+    return op("Transpose", op.part(op("Softmax", products), 0, -2, 2), perm=[1, 2, 0])
 
 
-def _head(op: _Graph, hidden: str, attention: str, tuned: Mapping[str, Array]) -> tuple[str, str]:
+def _head(op: _Graph, hidden: str, attention: str, tuned: Mapping[str, Array]) -> tuple[str, str, str]:
     def linear(rows: str, name: str) -> str:
         return op.linear(rows, tuned[f"head.{name}.weight"], tuned[f"head.{name}.bias"])
 
@@ -120,6 +122,7 @@ def _head(op: _Graph, hidden: str, attention: str, tuned: Mapping[str, Array]) -
     )
     mentions = op("LayerNormalization", mentions, tuned["head.norm.weight"], tuned["head.norm.bias"])
     anaphors = op("Gather", mentions, "anaphors")
+    attention = op("Add", op("Div", op("Log", op("Add", attention, layout.ATTENTION_FLOOR)), 3.0), 2.0)
     pairs = op("Add", linear(attention, "attention"), linear(op("Cast", "relations", to=1), "relations"))
     pairs = op(
         "Add",
@@ -133,18 +136,24 @@ def _head(op: _Graph, hidden: str, attention: str, tuned: Mapping[str, Array]) -
         op("Where", "precedes", op("Gather", scores, np.array(output), axis=2), layout.IMPOSSIBLE)
         for output in range(2)
     )
-    return op("Concat", linear(anaphors, "special"), antecedents, axis=1), members
+    return op("Concat", linear(anaphors, "special"), antecedents, axis=1), members, mentions
 
 
 def build(bert: Bert, tuned: Mapping[str, Array]) -> bytes:
-    """The content of an `.onnx` file. Both outputs are shares that add up to 1 for each anaphor."""
+    """The content of an `.onnx` file. The first two outputs add up to 1 for each anaphor."""
     op = _Graph()
     hidden, queries, keys = _encoder(op, bert, tuned)
     attention = _attention(
         op, queries, keys, bert.config["hidden_size"] // bert.config["num_attention_heads"]
     )
-    antecedents, members = _head(op, hidden, attention, tuned)
-    return op.serialised(_HEADER, f"antecedents = Softmax({antecedents})", f"members = Softmax({members})")
+    antecedents, members, mentions = _head(op, hidden, attention, tuned)
+    return op.serialised(
+        _HEADER,
+        f"antecedents = Softmax({antecedents})",
+        f"members = Softmax({members})",
+        f"vectors = Identity({mentions})",
+        f"attention = Identity({attention})",
+    )
 
 
 def sum_of_largest() -> bytes:

@@ -10,15 +10,15 @@ from ...candidates.ranking import Group, Option, Ranking
 from ...grammar.pronouns import Kind
 from ...support.arrays import Array
 from ...support.progress import track
-from ..feature_scorer import Part
-from ..revising.reviser import revised
+from ..revising.impressions import Impressions
+from ..revising.reviser import Reviser
 from ..scorer import Stored
 from .inputs import GROUP, NO_ANTECEDENT, SPECIAL_COLUMNS, inputs_of
 from .pretrained import Pretrained
 from .session import Runners
 from .windows import Window, windows
 
-TUNED, REVISER = "tuned.npz", "reviser.npz"
+TUNED = "tuned.npz"
 LEAST_GROUP_SHARE, LEAST_MEMBER_SHARE = 0.02, 0.01
 
 
@@ -28,17 +28,24 @@ class EncoderScorer:
     One that was adapted to plays has a `reviser` for their pronouns.
     """
 
-    def __init__(self, pretrained: Pretrained, tuned: bytes, reviser: Part | None = None) -> None:
+    def __init__(self, pretrained: Pretrained, tuned: bytes, reviser: Reviser | None = None) -> None:
         self.pretrained, self.tuned, self.reviser = pretrained, tuned, reviser
         self._runners = Runners(pretrained, tuned)
 
     def score(self, pairs: Pairs) -> Ranking:
         """See `Scorer`."""
-        ranking = self.unrevised(pairs)
-        return revised(ranking, self.reviser) if self.reviser else ranking
+        if not (self.reviser and pairs.markables.in_play.any()):
+            return self.unrevised(pairs)
+        impressions = Impressions(pairs.markables)
+        return self.reviser.revised(self.unrevised(pairs, impressions), impressions)
 
-    def unrevised(self, pairs: Pairs, *, shows_progress: bool = False) -> Ranking:
-        """Each window is read alone, so a text's scores do not depend on its batch."""
+    def unrevised(
+        self, pairs: Pairs, impressions: Impressions | None = None, *, shows_progress: bool = False
+    ) -> Ranking:
+        """Each window is read alone, so a text's scores do not depend on its batch.
+
+        `impressions` is told of the windows of plays.
+        """
         m = pairs.markables
         scores = np.asarray(
             m.kind[pairs.anaphor] == Kind.REFLEXIVE, dtype=np.float32
@@ -52,7 +59,10 @@ class EncoderScorer:
             own = window.rows[window.first_new :]
             part = slice(*pairs.anaphor.searchsorted([own[0], own[-1] + 1]))
             if part.start < part.stop:
-                shares, members = session.run(None, inputs_of(m, window)._asdict())  # (a, 2 + m), (a, m)
+                # (a, 2 + m), (a, m), (m, width), (a, m, heads)
+                shares, members, vectors, attention = session.run(None, inputs_of(m, window)._asdict())
+                if impressions and m.in_play[own[0]]:
+                    impressions.note(window.rows, window.first_new, vectors, attention)
                 scores[part] += _of_pairs(pairs.anaphor[part], pairs.candidate[part], window, shares)
                 for number in np.flatnonzero(shares[:, GROUP] >= LEAST_GROUP_SHARE).tolist():
                     likely = np.flatnonzero(members[number] >= LEAST_MEMBER_SHARE)
@@ -64,10 +74,8 @@ class EncoderScorer:
         """See `Scorer`."""
         stored = Stored(asdict(self.pretrained), {TUNED: self.tuned})
         if self.reviser:
-            stored.description["reviser"], stored.files[REVISER] = (
-                self.reviser.description(),
-                self.reviser.file(),
-            )
+            stored.description["reviser"] = self.reviser.part.description()
+            stored.files.update(self.reviser.files())
         return stored
 
     @classmethod
@@ -75,7 +83,7 @@ class EncoderScorer:
         """The reverse of `stored`."""
         description = dict(stored.description)
         told = description.pop("reviser", None)
-        reviser = Part.restored(told, stored.files[REVISER]) if told else None
+        reviser = Reviser.restored(told, stored.files) if told else None
         return cls(Pretrained(**description), stored.files[TUNED], reviser)
 
 

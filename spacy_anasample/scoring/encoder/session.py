@@ -23,7 +23,7 @@ from .pretrained import VOCABULARY, Pretrained
 from .windows import Subwords
 
 GRAPH = "scorer.onnx"
-GRAPH_VERSION = 1  # of `graph.py`, so that no cache outlives a change there
+GRAPH_VERSION = 2  # of `graph.py`, so that no cache outlives a change there
 MAX_THREADS = 4
 
 

@@ -12,7 +12,9 @@ from ...support.arrays import Array, run_max
 from ..feature_scorer import Passes
 from ..features.table import FeatureTable
 from .beliefs import NEGLIGIBLE
+from .impressions import Axes, Impressions
 from .options import Options, Signs
+from .surroundings import add_best_nouns, add_impressions, add_nearby_pronouns
 from .ties import strong_links
 
 PRIOR = "belief.prior"  # the encoder's log odds, to which the network learns what to add
@@ -118,7 +120,9 @@ def _add_other_names(
     table.number("alias.is_new", is_new[pairs.candidate] * ~pairs.is_none)
 
 
-def table_of(options: Options, ranking: Ranking, passes: Passes) -> FeatureTable:
+def table_of(
+    options: Options, ranking: Ranking, passes: Passes, impressions: Impressions, axes: Axes | None
+) -> FeatureTable:
     """The default features of the options, and what the encoder's ranking says of their entities."""
     pairs, signs = options.pairs, dict(zip(Signs._fields, options.signs.T, strict=True))
     table, is_spoken = passes.table(pairs), np.isin(pairs.anaphor, list(spoken(pairs.markables).of_others))
@@ -129,4 +133,8 @@ def table_of(options: Options, ranking: Ranking, passes: Passes) -> FeatureTable
     _add_ties(table, options, signs, is_spoken)
     _add_later_nouns(table, options, ranking)
     _add_other_names(table, options, ranking, signs)
+    if axes:
+        add_best_nouns(table, options, ranking)
+        add_nearby_pronouns(table, options)
+        add_impressions(table, options, impressions, axes)
     return table

@@ -48,6 +48,11 @@ class Options(NamedTuple):
     entities: Array  # (markables,)
     ties: Ties
 
+    @property
+    def totals(self) -> Array:
+        """The encoder's whole share for each option."""
+        return self.signs[:, Signs._fields.index("total")]
+
 
 class _Reader:
     """Goes through one play."""

@@ -1,13 +1,19 @@
 """Replace the encoder's scores for the pronouns of plays."""
 
+from dataclasses import dataclass
+from typing import Any, Self
+
 import numpy as np
 
 from ...candidates.pairs import Pairs
 from ...candidates.ranking import Ranking
-from ...support.arrays import Array, softmax_by_run
+from ...support.arrays import Array, from_npz, softmax_by_run, to_npz
 from ..feature_scorer import Part
 from .features import table_of
+from .impressions import Axes, Impressions
 from .options import Options, options_of
+
+NETWORKS, AXES = "reviser.npz", "reviser-axes.npz"
 
 
 def with_shares(ranking: Ranking, options: Options, shares: Array) -> Ranking:
@@ -32,9 +38,27 @@ def with_shares(ranking: Ranking, options: Options, shares: Array) -> Ranking:
     return Ranking(revised_pairs, np.bincount(which, scores), groups, frozenset(pairs.anaphor.tolist()))
 
 
-def revised(ranking: Ranking, reviser: Part) -> Ranking:
-    """All other anaphors keep their scores."""
-    if not (options := options_of(ranking)):
-        return ranking
-    logits = reviser.stages[0](options.pairs, table_of(options, ranking, reviser.passes))
-    return with_shares(ranking, options, options.ties.evened(softmax_by_run(logits, options.pairs.starts)))
+@dataclass(frozen=True)
+class Reviser:
+    """One from a model folder of version 4 has no `axes`, and goes by the encoder's shares alone."""
+
+    part: Part
+    axes: Axes | None
+
+    def revised(self, ranking: Ranking, impressions: Impressions) -> Ranking:
+        """All other anaphors keep their scores."""
+        if not (options := options_of(ranking)):
+            return ranking
+        table = table_of(options, ranking, self.part.passes, impressions, self.axes)
+        shares = softmax_by_run(self.part.stages[0](options.pairs, table), options.pairs.starts)
+        return with_shares(ranking, options, options.ties.evened(shares))
+
+    def files(self) -> dict[str, bytes]:
+        """What is stored beside the description of its `part`."""
+        return {NETWORKS: self.part.file()} | ({AXES: to_npz(self.axes._asdict())} if self.axes else {})
+
+    @classmethod
+    def restored(cls, told: dict[str, Any], files: dict[str, bytes]) -> Self:
+        """From that description and its `files`."""
+        axes = Axes(**from_npz(files[AXES])) if AXES in files else None
+        return cls(Part.restored(told, files[NETWORKS]), axes)
