@@ -12,7 +12,7 @@ from .offsets import MarkedText, cuts_a_word, gold_doc
 from .source import whole_text
 
 _MARK = re.compile(
-    r"(?P<heading>(?:\A|\r?\n)\[# (?P<name>(?:\\.|[^][|\\\n]){0,999})\]\r?\n)"
+    r"(?P<heading>(?:\r\n?|\n|(?<![^\r\n]))\[# (?P<name>(?:\\.|[^][|\\\r\n]){0,999})\][ \t]*(?:\r\n?|\n|\Z))"
     r"|\\(?P<escaped>[][|\\])|(?P<opening>\[)|\| *(?P<label>\d{1,9}|-) *\]|(?P<stray>[]|])"
 )
 _REMEDY = "Write a mention as [Die Ärztin|1] or [Es|-], and put a backslash before the text's own [, ] and |."

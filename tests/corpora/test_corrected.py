@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from helpers import DATA
@@ -9,6 +10,7 @@ from helpers import DATA
 from spacy_anasample import AnasampleError
 from spacy_anasample.corpora import read_corpus
 from spacy_anasample.corpora.gold import MARKABLES, about, clusters
+from spacy_anasample.corpora.marked import parse_marked
 from spacy_anasample.corpora.webanno import parse_webanno
 
 ODD = "\n Die Ärztin 😀 parkt [hier] ihren Wagen|Bus\\.\r\n\r\nEs regnet_;* -> und sie\tfriert.  \n"
@@ -184,3 +186,9 @@ def test_of_several_mmax_levels_one_is_chosen(run, tmp_path):
 def test_an_entity_from_a_dtd_is_an_error(tmp_path):
     with pytest.raises(AnasampleError, match="&auml; is declared in a DTD"):
         read_corpus(mmax_project(tmp_path, "coref", word="M&auml;nner"))
+
+
+@pytest.mark.parametrize("heading", ["\n[# b] \t\n", "\r[# b]\r", "\r\n[# b] \r\n", "\n[# emptied]\n[# b]\n"])
+def test_a_line_opens_a_text_however_an_editor_ends_it(heading):
+    texts = parse_marked(f"[Ida|1] lacht.{heading}[Es|-] regnet.\n[# emptied]", Path("a.marked"))
+    assert [marked.text for marked in texts] == ["Ida lacht.", "Es regnet."]
