@@ -80,7 +80,7 @@ class AnaphoraResolver(Pipe):
         return model
 
     def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations([doc], self.predict([doc]))
+        self._resolve([doc])
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
@@ -88,21 +88,33 @@ class AnaphoraResolver(Pipe):
         for docs in minibatch(stream, batch_size):
             for batch in batches_of(docs):
                 try:
-                    self.set_annotations(batch, self.predict(batch))
-                except Exception:
-                    yield from self._one_by_one(batch)
-                else:
-                    yield from batch
+                    resolved: Iterable[Doc] = self._resolve(batch)
+                except Exception as error:
+                    resolved = self._resolve_around_bad_docs(batch, error)
+                yield from resolved
 
-    def _one_by_one(self, docs: list[Doc]) -> Iterator[Doc]:
-        """Only the Doc that fails goes to the error handler, not its whole batch."""
+    def _resolve(self, docs: list[Doc]) -> list[Doc]:
+        self.set_annotations(docs, self.predict(docs))
+        return docs
+
+    def _resolve_around_bad_docs(self, docs: list[Doc], batch_error: Exception) -> Iterator[Doc]:
+        """Give the error handler each Doc that fails alone, and resolve those between them as batches.
+
+        A batch that fails although each of its Docs works is our fault, so that error is raised.
+        """
+        good: list[Doc] = []
         for doc in docs:
             try:
                 self(doc)
             except Exception as error:
+                yield from self._resolve(good)
+                good = []
                 self.get_error_handler()(self.name, self, [doc], error)
             else:
-                yield doc
+                good.append(doc)
+        if len(good) == len(docs):
+            raise batch_error
+        yield from self._resolve(good)
 
     def predict(self, docs: Sequence[Doc]) -> list[Records]:
         """Resolve the Docs without changing them."""

@@ -52,10 +52,39 @@ def test_given_markables_replace_those_of_the_parse(parser):
     assert links(resolver(markables="mine")(doc)) == [("Sie", "Ärztin")]
 
 
-def test_batches_give_each_doc_its_own_result(nlp, sample_docs):
+def test_batches_give_each_doc_its_own_result(parser, sample_docs):
     texts = ["", *(doc.text for doc in sample_docs[:20]), "Er kam.", ""]
-    for text, batched in zip(texts, nlp.pipe(texts), strict=True):
-        assert links(batched) == links(nlp(text))
+    component, docs = resolver(), list(parser.pipe(texts))
+    expected = [links(component(doc.copy())) for doc in docs]
+    assert [links(doc) for doc in component.pipe(doc.copy() for doc in docs)] == expected
+    component.set_annotations(docs, component.predict(docs))
+    assert [links(doc) for doc in docs] == expected
+
+
+def test_only_a_bad_doc_goes_to_the_error_handler(parser):
+    component, refused = resolver(), []
+    docs = [parser(TEXT), parser.make_doc(TEXT), parser(TEXT), parser(TEXT)]
+    with pytest.raises(AnasampleError, match="The Doc has no"):
+        list(component.pipe(docs))
+    component.set_error_handler(lambda name, component, docs, error: refused.append(docs))
+    assert [(doc, len(links(doc))) for doc in component.pipe(docs)] == [(docs[n], 2) for n in (0, 2, 3)]
+    assert refused == [[docs[1]]]
+
+
+@pytest.mark.parametrize("bad_docs", [0, 1])
+def test_a_crash_of_batches_is_not_hidden(parser, monkeypatch, bad_docs):
+    component = resolver()
+    predict = component.predict
+
+    def predict_only_one(docs):
+        if len(docs) > 1:
+            raise IndexError("a fault in batching")
+        return predict(docs)
+
+    monkeypatch.setattr(component, "predict", predict_only_one)
+    component.set_error_handler(lambda *_: None)
+    with pytest.raises(IndexError, match="a fault in batching"):
+        list(component.pipe([parser.make_doc(TEXT)] * bad_docs + [parser(TEXT), parser(TEXT)]))
 
 
 def test_predict_leaves_the_doc_alone(parser):
