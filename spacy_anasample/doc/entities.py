@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span, Token
@@ -25,7 +25,7 @@ class Entity:
 
     id: int
     name: Span | None
-    mentions: tuple[Span, ...]
+    mentions: tuple[Span, ...] = field(hash=False)  # there may be thousands
     gender: str | None
     number: str | None
     members: tuple[int, ...]
@@ -130,11 +130,29 @@ def get_entities(doc: Doc) -> list[Entity]:
     return [_entity(doc, number, outline) for number, outline in enumerate(index_of(doc).outlines)]
 
 
+def _entities_built_for(doc: Doc, index: Index) -> dict[int, Entity]:
+    """The entities that tokens have asked for, by number, so that each one's Spans are made once.
+
+    Spans hold their Doc, so a cache in this module would keep it alive. This one goes with the Doc: it is
+    an attribute of `doc.spans`, which spaCy neither copies nor serialises.
+    """
+    attributes = vars(doc.spans)
+    known, built = attributes.get("_anaphora_entities", (None, {}))
+    if known is not index:
+        attributes["_anaphora_entities"] = index, (built := {})
+    return cast(dict[int, Entity], built)
+
+
 def get_entity(token: Token) -> Entity | None:
     """`token._.anaphora_entity`."""
     index = index_of(token.doc)
     number = index.by_token.get(token.i)
-    return None if number is None else _entity(token.doc, number, index.outlines[number])
+    if number is None:
+        return None
+    built = _entities_built_for(token.doc, index)
+    if number not in built:
+        built[number] = _entity(token.doc, number, index.outlines[number])
+    return built[number]
 
 
 def get_chains(doc: Doc) -> list[list[Span]]:

@@ -6,22 +6,26 @@ So it survives serialisation, merged tokens and joined Docs, and never yields a 
 
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup
 
 from ..errors import AnasampleError
 
-VERSION = 2
+VERSION = 3
 # Each value is the version, followed by the fields of a record, or by several records.
 LINK = "anaphora_link_record"  # the fields of a LinkRecord
 MENTIONS = "anaphora_mention_record"  # a MentionRecord for each mention that starts here
 UNLINKED = "anaphora_unlinked_record"  # the place of a pronoun with no link
 PLAN = "anaphora_plan_record"  # the fields of a PlanRecord
 RESOLVED = "anaphora_resolved_record"  # at the first token: whether the Doc has its plans stored
+EXTENT = "anaphora_extent_record"  # at the first token, from version 3: the length of the resolved text
 SAME = "anaphora_same_record"  # only in version 1: pairs of places of coreferent noun phrases
-NAMES = (LINK, MENTIONS, UNLINKED, PLAN, RESOLVED, SAME)
+NAMES = (LINK, MENTIONS, UNLINKED, PLAN, RESOLVED, EXTENT, SAME)
 # A plain DocBin drops `user_data`, and keeps the attributes of span groups. An empty one holds a copy.
+# `Doc.from_docs` and `to_json` drop those attributes. They would keep a span's label, but records in labels
+# would stay in the vocabulary's strings for ever.
 COPY = "anaphora_records"
 
 Place = Sequence[int]  # distance, length, checksum
@@ -78,11 +82,17 @@ def _is_ours(found: Any) -> bool:
     return isinstance(found, tuple) and len(found) == 4 and found[0] == "._." and found[1] in NAMES
 
 
+def _length(doc: Doc) -> int:
+    """`len(doc.text)`, without building the text."""
+    return doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
+
+
 def write(doc: Doc, records: Records) -> None:
     """Put records on a Doc, in place of any earlier ones."""
     data: dict[Any, Any] = doc.user_data
     for old in list(filter(_is_ours, data)):
         del data[old]
+    records = records | {key(EXTENT, 0): (VERSION, _length(doc))}
     data.update(records)
     copy = [(name, offset, value) for (_, name, offset, _), value in records.items()]
     doc.spans[COPY] = SpanGroup(doc, name=COPY, attrs={"records": copy})
@@ -119,9 +129,26 @@ def read_all(doc: Doc, name: str) -> Iterator[tuple[int, Sequence[Any]]]:
     return ((offset, _fields(data[key(name, offset)])) for offset in offsets)
 
 
+def _resolved_stretches(doc: Doc) -> Iterator[tuple[int, int]]:
+    """The start and end of each text whose records are here. In a cut Doc they lie outside."""
+    starts = [start for start, _ in read_all(doc, RESOLVED)]
+    if any(_is_ours(found) and value and value[0] == 1 for found, value in doc.user_data.items()):
+        yield 0, _length(doc)  # version 1 marked neither end
+    for start, following in pairwise([*starts, _length(doc)]):
+        extent = read(doc, EXTENT, start)
+        yield start, (start + extent[0] if extent else following)  # version 2 marked no end
+
+
 def is_resolved(doc: Doc) -> bool:
-    """Whether the resolver has run on this Doc, or on the one that it was cut from."""
-    return COPY in doc.spans or any(map(_is_ours, doc.user_data))
+    """Whether the Doc holds the resolver's results for all of its text."""
+    if read(doc, EXTENT, 0) == [_length(doc)]:
+        return True
+    stretches, text, covered = list(_resolved_stretches(doc)), doc.text, 0
+    for start, end in stretches:
+        if start > covered and text[covered:start].strip():
+            return False
+        covered = max(covered, end)
+    return bool(stretches) and not text[covered:].strip()
 
 
 def span_at(doc: Doc, origin: int, place: Place) -> Span | None:

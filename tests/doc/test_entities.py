@@ -1,8 +1,10 @@
 """Entities, through all that links survive."""
 
 import dataclasses
+import gc
 import json
 import pickle
+import weakref
 
 import pytest
 import spacy
@@ -111,6 +113,58 @@ def test_no_links_is_not_never_run(nlp, parser):
         True,
         False,
     )
+
+
+def through_docbin(doc, **options):
+    return next(DocBin().from_bytes(DocBin(docs=[doc], **options).to_bytes()).get_docs(doc.vocab))
+
+
+@pytest.mark.parametrize(
+    "lose",
+    [
+        lambda doc: Doc.from_docs([through_docbin(doc), through_docbin(doc)]),
+        lambda doc: Doc.from_docs([doc, through_docbin(doc)], exclude=["tensor"]),
+        lambda doc: Doc.from_docs([through_docbin(doc), doc], exclude=["tensor"]),
+        lambda doc: Doc.from_docs([doc, through_docbin(doc), doc], exclude=["tensor"]),
+        lambda doc: through_docbin(Doc.from_docs([doc, doc])),
+        lambda doc: Doc.from_docs([doc, doc], exclude=["user_data"]),
+        lambda doc: Doc(doc.vocab).from_json(doc.to_json()),
+    ],
+    ids=["both parts", "last part", "first part", "middle part", "joined first", "no user data", "JSON"],
+)
+def test_a_doc_that_lost_links_is_not_resolved_until_it_is_run_again(nlp, lose):
+    doc = lose(nlp(TEXT))
+    assert len(links(doc)) < 2 * doc.text.count(TEXT)
+    assert not doc._.anaphora_resolved
+    assert resolver()(doc)._.anaphora_resolved
+
+
+def test_joined_and_cut_docs_that_kept_their_links_are_resolved(nlp):
+    parts = [through_docbin(nlp(text), store_user_data=True) for text in (TEXT, "", "Es regnet.\n", TEXT)]
+    joined = through_docbin(Doc.from_docs(parts), store_user_data=True)
+    assert links(joined) == links(parts[0]) * 2
+    assert joined._.anaphora_resolved
+    assert parts[1]._.anaphora_resolved
+    assert joined[3:-3].as_doc(copy_user_data=True)._.anaphora_resolved
+
+
+def test_tokens_share_their_entity_until_the_doc_changes(resolve_all):
+    doc = resolve_all(CLINIC)
+    assert doc[0]._.anaphora_entity is doc[-2]._.anaphora_entity
+    assert doc.copy()[0]._.anaphora_entity.name.doc is not doc
+    merge_entities(doc)
+    assert doc[0]._.anaphora_entity == doc._.anaphora_entities[0]
+    assert len(doc[0]._.anaphora_entity.name) == 1
+    assert resolver(threshold=1.0)(doc)[-2]._.anaphora_entity is None
+
+
+def test_reading_entities_keeps_no_doc_alive(resolve_all):
+    doc = resolve_all(CLINIC)
+    assert doc[0]._.anaphora_entity
+    reference = weakref.ref(doc)
+    del doc
+    gc.collect()
+    assert reference() is None
 
 
 def test_an_antecedent_cannot_be_assigned(nlp):

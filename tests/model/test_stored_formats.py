@@ -34,6 +34,13 @@ def test_links_on_a_doc_version_2():
     assert json.loads(json.dumps(found)) == EXPECTED["doc-2"]
 
 
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_docs_are_resolved_also_when_joined_with_new_ones(version):
+    old = annotated_doc(version)
+    assert old._.anaphora_resolved
+    assert Doc.from_docs([old, resolver()(old.copy()), old])._.anaphora_resolved
+
+
 @pytest.fixture
 def links_of(monkeypatch, tmp_path):
     """By a stored model, in the form of `expected.json`."""
