@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,9 @@ from typer.testing import CliRunner
 from spacy_anasample.cli import app
 from spacy_anasample.corpora import read_corpus
 from spacy_anasample.pipelines import parser as shared_parser
+
+# Some tests import Transformers before the package does.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -43,6 +47,20 @@ def corpora():
     if not folder.is_dir():
         pytest.skip("the real corpora are not here")
     return folder
+
+
+@pytest.fixture
+def float_products(monkeypatch, tmp_path):
+    """Have every encoder multiply floats, since the results of 8-bit products differ by CPU."""
+    from spacy_anasample.learning.encoder import frozen
+    from spacy_anasample.scoring.attention import network
+    from spacy_anasample.scoring.encoder import graph
+
+    load_encoder = network.load_encoder
+    monkeypatch.setattr(network, "load_encoder", lambda name, int8: load_encoder(name, False))
+    monkeypatch.setattr(frozen, "has_fast_int8", lambda device: False)
+    monkeypatch.setattr(graph._Graph, "int8_linear", graph._Graph.linear)
+    monkeypatch.setenv("ANASAMPLE_CACHE", str(tmp_path / "floats"))
 
 
 @pytest.fixture(scope="session")

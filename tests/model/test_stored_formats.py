@@ -42,17 +42,15 @@ def test_stored_docs_are_resolved_also_when_joined_with_new_ones(version):
 
 
 @pytest.fixture
-def links_of(monkeypatch, tmp_path):
-    """By a stored model, in the form of `expected.json`."""
+def links_of(monkeypatch, float_products):
+    """By a stored model, in the form of `expected.json`, whose encoders multiplied floats."""
 
     def resolve(name, doc):
         if name.endswith("encoder"):
             monkeypatch.setenv("ANASAMPLE_ENCODER", str(STORED / "bert"))
-            monkeypatch.setenv("ANASAMPLE_CACHE", str(tmp_path))
-        tolerance = 0.02 if name.endswith(("encoder", "attention")) else 0.002  # 8-bit products differ by CPU
         found = resolver(model=str(STORED / name), threshold=0.01)(doc)._.anaphora
         return [
-            [link.pronoun.i, link.antecedent.text, pytest.approx(link.score, abs=tolerance)] for link in found
+            [link.pronoun.i, link.antecedent.text, pytest.approx(link.score, abs=0.002)] for link in found
         ]
 
     return resolve

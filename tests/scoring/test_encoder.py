@@ -1,6 +1,7 @@
 """The accurate model with its real encoder, which is downloaded, and its training on a tiny one."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 import torch
-from helpers import TEXT, entities, everything, links, resolver
+from helpers import DATA, TEXT, entities, everything, links, resolver
+from huggingface_hub import constants
 from hypothesis import given
 from hypothesis import strategies as st
 from transformers import BertConfig, BertModel
@@ -27,7 +29,8 @@ from spacy_anasample.model.config import load_setup
 from spacy_anasample.model.folder import load_model, save_model
 from spacy_anasample.scoring.encoder.inputs import inputs_of
 from spacy_anasample.scoring.encoder.pretrained import FILES, VOCABULARY
-from spacy_anasample.scoring.encoder.session import Runners
+from spacy_anasample.scoring.encoder.session import GRAPH, Runners
+from spacy_anasample.scoring.encoder.telemetry import without_hub_telemetry, without_runtime_telemetry
 from spacy_anasample.scoring.encoder.windows import SIZE, Subwords, stretches, windows
 from spacy_anasample.support.arrays import from_npz
 from spacy_anasample.support.registry import Choice
@@ -122,7 +125,7 @@ def cache(tmp_path, monkeypatch):
 
 
 def test_training_learns_and_resumes_to_the_same_weights(
-    tiny, sample_docs, parser, tmp_path, cache, monkeypatch
+    tiny, sample_docs, parser, tmp_path, float_products, monkeypatch
 ):
     whole, calls, loss = train(sample_docs, tiny), [], tuning._loss
 
@@ -143,9 +146,8 @@ def test_training_learns_and_resumes_to_the_same_weights(
     assert ("ihre", "Die Anwohner") in links(resolver(model=str(tmp_path / "m"))(parser(sample_docs[1].text)))
 
 
-def test_onnx_runtime_and_pytorch_agree_and_pytorch_with_transformers(tiny, sample_docs, cache, monkeypatch):
+def test_onnx_runtime_and_pytorch_agree_and_pytorch_with_transformers(tiny, sample_docs, float_products):
     scorer = train(sample_docs[:20], tiny).scorer
-    monkeypatch.setattr(frozen, "has_fast_int8", lambda _: False)
     network, m = (
         Network(scorer.pretrained.load(), 16, 1, torch.device("cpu")),
         Markables(sample_docs[1:2], full=True),
@@ -160,10 +162,12 @@ def test_onnx_runtime_and_pytorch_agree_and_pytorch_with_transformers(tiny, samp
     for ours, logits in zip(
         session.run(["antecedents", "members"], inputs._asdict()), network(inputs), strict=True
     ):
-        assert ours == pytest.approx(logits.softmax(1).detach().numpy(), abs=0.05)
+        assert ours == pytest.approx(logits.softmax(1).detach().numpy(), abs=0.002)
 
 
 def test_products_in_8_bits_have_nearly_the_right_gradient(monkeypatch):
+    monkeypatch.setattr(torch, "_int_mm", lambda one, other: one.int() @ other.int())  # exact on any CPU
+    torch.manual_seed(0)
     weight, rows, gradients = (
         np.random.default_rng(0).normal(size=(48, 64)).astype("f"),
         torch.randn(20, 64),
@@ -205,3 +209,72 @@ def test_a_wrong_or_incomplete_encoder_is_refused(parser, tmp_path, cache, monke
     with pytest.raises(AnasampleError, match=f"{message}.*Download config.json"):
         resolver(model="accurate")(parser(TEXT))
     assert not any(path.is_dir() for path in cache.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        (VOCABULARY, lambda path: path.write_bytes(path.read_bytes()[:-20]), "vocab.txt is damaged. Delete"),
+        (VOCABULARY, Path.unlink, "vocab.txt is damaged. Delete"),
+        (
+            GRAPH,
+            lambda path: path.write_bytes(path.read_bytes()[:-20]),
+            "cannot load.*INVALID_PROTOBUF.*delete",
+        ),
+    ],
+)
+def test_a_damaged_cache_is_refused_with_the_cause(cache, monkeypatch, name, damage, message):
+    monkeypatch.setenv("ANASAMPLE_ENCODER", str(DATA / "stored" / "bert"))
+    scorer = load_model(DATA / "stored" / "model-2-encoder").scorer
+    Runners(scorer.pretrained, scorer.tuned).get()
+    damage(*cache.glob(f"*/{name}"))
+    with pytest.raises(AnasampleError, match=message):
+        Runners(scorer.pretrained, scorer.tuned).get()
+
+
+def printed_with_no_telemetry_settings(program):
+    inherited = {
+        name: value for name, value in os.environ.items() if not name.endswith(("TELEMETRY", "TRACK"))
+    }
+    return subprocess.check_output([sys.executable, "-c", program], env=inherited, text=True).split()
+
+
+# Stops at the import, so that the library never starts, even if its telemetry were on.
+SETTING_AT_IMPORT = """
+import os, sys
+class Finder:
+    def find_spec(self, name, *_):
+        if name == {library!r}:
+            print(os.environ.get({variable!r}), flush=True)
+            os._exit(0)
+sys.meta_path.insert(0, Finder())
+import spacy_anasample.scoring.{module}
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "library", "variable"),
+    [
+        ("encoder.scorer", "onnxruntime", "ORT_DISABLE_TELEMETRY"),
+        ("encoder.scorer", "huggingface_hub", "HF_HUB_DISABLE_TELEMETRY"),
+        ("attention.network", "huggingface_hub", "HF_HUB_DISABLE_TELEMETRY"),
+    ],
+)
+def test_telemetry_is_off_before_a_library_is_imported(module, library, variable):
+    program = SETTING_AT_IMPORT.format(module=module, library=library, variable=variable)
+    assert printed_with_no_telemetry_settings(program) == ["1"]
+
+
+def test_libraries_that_were_imported_before_are_told_and_the_users_setting_stays(monkeypatch):
+    calls = []
+    monkeypatch.setattr("onnxruntime.disable_telemetry_events", lambda: calls.append("off"))
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", False)
+    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "true")
+    monkeypatch.setenv("HF_HUB_DISABLE_TELEMETRY", "0")
+    with without_runtime_telemetry(), without_hub_telemetry():
+        assert (os.environ["ORT_DISABLE_TELEMETRY"], os.environ["HF_HUB_DISABLE_TELEMETRY"]) == ("true", "0")
+    assert (calls, constants.HF_HUB_DISABLE_TELEMETRY) == (["off"], False)
+    monkeypatch.delenv("HF_HUB_DISABLE_TELEMETRY")
+    with without_hub_telemetry():
+        pass
+    assert constants.HF_HUB_DISABLE_TELEMETRY

@@ -11,8 +11,9 @@ import numpy as np
 
 from ...errors import AnasampleError, needs_extra
 from ...support.arrays import Array
+from ..encoder.telemetry import without_hub_telemetry
 
-with needs_extra("transformer", "This model"):
+with needs_extra("transformer", "This model"), without_hub_telemetry():
     import torch
     import transformers
 

@@ -7,12 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import hf_hub_download
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from ...errors import AnasampleError, bad_file
 from ...support.arrays import Array
+from .telemetry import without_hub_telemetry
+
+with without_hub_telemetry():
+    from huggingface_hub import hf_hub_download
 
 CONFIG, VOCABULARY, WEIGHTS = FILES = ("config.json", "vocab.txt", "model.safetensors")
 FOLDER_VARIABLE = "ANASAMPLE_ENCODER"
@@ -37,11 +40,15 @@ class Pretrained:
     def file(self, name: str) -> Path:
         """One of `FILES`, fetched if need be, and checked."""
         path = self._find(name)
-        if name in self.checksums and checksum(path) != self.checksums[name]:
+        if not self.matches(name, path):
             raise bad_file(
                 path, f"this is cut off, or not what the model was trained with. Delete it. {self._remedy()}"
             )
         return path
+
+    def matches(self, name: str, path: Path) -> bool:
+        """Whether the file at `path` is the one of `FILES` that the model was trained with, if it knows."""
+        return name not in self.checksums or checksum(path) == self.checksums[name]
 
     def with_checksums(self) -> "Pretrained":
         """The same encoder, pinned to the files as they are now."""

@@ -11,16 +11,19 @@ from typing import NamedTuple
 
 import joblib
 import numpy as np
-import onnxruntime
 import platformdirs
 from filelock import FileLock
 
-from ...errors import bad_file
+from ...errors import AnasampleError, bad_file
 from ...support.arrays import from_npz
 from ...support.files import whole_or_nothing
 from . import graph
 from .pretrained import VOCABULARY, Pretrained
+from .telemetry import without_runtime_telemetry
 from .windows import Subwords
+
+with without_runtime_telemetry():
+    import onnxruntime
 
 GRAPH = "scorer.onnx"
 GRAPH_VERSION = 2  # of `graph.py`, so that no cache outlives a change there
@@ -66,18 +69,28 @@ def _fast_products_overflow() -> bool:
     return not np.allclose(sums, graph.PROBE_SIZE, rtol=0.01)
 
 
-def _open(folder: Path) -> Runner:
+def _cached_subwords(folder: Path, pretrained: Pretrained) -> Subwords:
+    path = folder / VOCABULARY
+    if not path.is_file() or not pretrained.matches(VOCABULARY, path):
+        raise bad_file(
+            folder, f"the cached {VOCABULARY} is damaged. Delete the folder, and it is made again."
+        )
+    return Subwords(path)
+
+
+def _session(folder: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = threads(), 4
     options.enable_mem_pattern = False  # it would keep a plan for each length of window
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    options.add_session_config_entry("session.x64quantprecision", str(int(_fast_products_overflow())))
     try:
-        session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
-        return Runner(session, Subwords(folder / VOCABULARY))
+        options.add_session_config_entry("session.x64quantprecision", str(int(_fast_products_overflow())))
+        return onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors have no class in common
-        raise bad_file(
-            folder, "this cached encoder is damaged. Delete the folder, and it is made again."
+        cause = " ".join(str(error).split())
+        raise AnasampleError(
+            f"ONNX Runtime {onnxruntime.__version__} cannot load the encoder ({cause}). If the file is "
+            f"damaged, delete {folder}, and it is made again. Otherwise upgrade onnxruntime."
         ) from error
 
 
@@ -97,5 +110,7 @@ class Runners:
         """This process's runner."""
         with self._lock:
             if os.getpid() not in self._by_process:
-                self._by_process[os.getpid()] = _open(cached_folder(self._pretrained, self._tuned))
+                folder = cached_folder(self._pretrained, self._tuned)
+                subwords = _cached_subwords(folder, self._pretrained)
+                self._by_process[os.getpid()] = Runner(_session(folder), subwords)
             return self._by_process[os.getpid()]

@@ -1,14 +1,19 @@
 """Cut Docs into overlapping windows of subwords, and find their mentions in them."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from tokenizers import BertWordPieceTokenizer
+from tokenizers import Tokenizer
+from tokenizers.models import WordPiece
+from tokenizers.normalizers import BertNormalizer
+from tokenizers.pre_tokenizers import BertPreTokenizer
 
+from ...errors import bad_file
 from ...grammar.markables import Markables
 from ...grammar.persons import Person
 from ...grammar.pronouns import Kind
@@ -17,6 +22,7 @@ from ...support.arrays import Array
 # In subwords: a window without its two marks, and the most that it repeats of the window before.
 SIZE, CONTEXT = 510, 170
 LONGEST_WORD = 8
+MARKS = ("[CLS]", "[SEP]", "[UNK]")
 
 
 class Window(NamedTuple):
@@ -30,22 +36,38 @@ class Window(NamedTuple):
     first_new: int  # the mentions before this one are context, and were scored with the window before
 
 
+def _normalizer(subwords: Iterable[str]) -> BertNormalizer:
+    """Write text as the vocabulary does: an uncased one has no capitals, and many of those no umlauts."""
+    letters = "".join(subword for subword in subwords if not re.fullmatch(r"\[.+]|<.+>", subword))
+    is_uncased = not re.search("[A-Z]", letters)
+    return BertNormalizer(lowercase=is_uncased, strip_accents=is_uncased and not re.search("[äöü]", letters))
+
+
+def _tokenizer(numbers: dict[str, int]) -> Any:
+    tokenizer = Tokenizer(WordPiece(numbers, unk_token="[UNK]", max_input_chars_per_word=100))
+    tokenizer.add_special_tokens([mark for mark in (*MARKS, "[PAD]", "[MASK]") if mark in numbers])
+    tokenizer.normalizer, tokenizer.pre_tokenizer = _normalizer(numbers), BertPreTokenizer()
+    # From tokenizers 1 on, only a compiled one encodes. Transformers still requires an earlier release.
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+
 class Subwords:
     """BERT's vocabulary. A line break is read as [SEP]."""
 
     def __init__(self, vocabulary: Path) -> None:
-        self._tokenizer = BertWordPieceTokenizer(str(vocabulary), lowercase=False, strip_accents=False)
-        self.opening, self.closing, self.unknown = map(
-            self._tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]")
-        )
+        with vocabulary.open(encoding="utf-8", errors="replace", newline="\n") as lines:
+            numbers = {line.rstrip(): number for number, line in enumerate(lines)}
+        if missing := [mark for mark in MARKS if mark not in numbers]:
+            raise bad_file(vocabulary, f"this has no {missing[0]}. Give the whole vocabulary of a BERT.")
+        self._tokenizer = _tokenizer(numbers)
+        self.opening, self.closing, self.unknown = (numbers[mark] for mark in MARKS)
 
     def of_words(self, words: Sequence[str]) -> list[list[int]]:
         """The subwords of each word."""
-        distinct = list(set(words))
-        encoded = self._tokenizer.encode(distinct, is_pretokenized=True, add_special_tokens=False)
-        found: dict[str, list[int]] = {word: [] for word in distinct}
-        for subword, number in zip(encoded.ids, encoded.word_ids, strict=True):
-            found[distinct[number]].append(subword)
+        # Word by word, since a batch would start threads that a forked worker cannot use.
+        found = {
+            word: list(self._tokenizer.encode(word, add_special_tokens=False).ids) for word in set(words)
+        }
         for word, subwords in found.items():
             if word.isspace():
                 found[word] = [self.closing] * ("\n" in word)
