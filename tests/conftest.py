@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -49,8 +50,16 @@ def corpora():
     return folder
 
 
+@pytest.fixture(scope="session")
+def float_cache(tmp_path_factory):
+    """Graphs in floats must stay out of the user's cache, and are too large to leave behind."""
+    folder = tmp_path_factory.mktemp("floats")
+    yield folder
+    shutil.rmtree(folder)
+
+
 @pytest.fixture
-def float_products(monkeypatch, tmp_path):
+def float_products(monkeypatch, float_cache):
     """Have every encoder multiply floats, since the results of 8-bit products differ by CPU."""
     from spacy_anasample.learning.encoder import frozen
     from spacy_anasample.scoring.attention import network
@@ -60,7 +69,7 @@ def float_products(monkeypatch, tmp_path):
     monkeypatch.setattr(network, "load_encoder", lambda name, int8: load_encoder(name, False))
     monkeypatch.setattr(frozen, "has_fast_int8", lambda device: False)
     monkeypatch.setattr(graph._Graph, "int8_linear", graph._Graph.linear)
-    monkeypatch.setenv("ANASAMPLE_CACHE", str(tmp_path / "floats"))
+    monkeypatch.setenv("ANASAMPLE_CACHE", str(float_cache))
 
 
 @pytest.fixture(scope="session")

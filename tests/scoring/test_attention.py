@@ -1,6 +1,7 @@
 """The frozen encoder behind stored models. `test_stored_formats.py` checks the links of one."""
 
 import pytest
+from helpers import DATA
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -31,6 +32,14 @@ def test_batched_floats_match_the_encoders_own_attention():
         :, :, 5, 2
     ]
     assert ours == pytest.approx(theirs.flatten().tolist(), abs=2e-3)
+
+
+def test_the_8_bit_encoder_gives_shares_of_attention():
+    """Their values differ by CPU, but those of all words and the two marks add up to 1 on any."""
+    encoder = load_encoder(str(DATA / "stored" / "bert"), True)
+    (shares,) = encoder.read([Window([8, 17, 14, 7], [3], [(0, 1, 0), (1, 4, 3), (-1, 5, 0)])])
+    assert shares[0, 2] == pytest.approx([1] * encoder.layers * encoder.heads, abs=2e-3)
+    assert (shares[0, 0] + shares[0, 1] < shares[0, 2]).all()
 
 
 def test_no_new_model_is_trained_on_it(run, tmp_path):

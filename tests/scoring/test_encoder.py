@@ -27,17 +27,18 @@ from spacy_anasample.learning.fitting import train
 from spacy_anasample.learning.labels import Labels
 from spacy_anasample.model.config import load_setup
 from spacy_anasample.model.folder import load_model, save_model
+from spacy_anasample.scoring.encoder import graph
 from spacy_anasample.scoring.encoder.inputs import inputs_of
 from spacy_anasample.scoring.encoder.pretrained import FILES, VOCABULARY
-from spacy_anasample.scoring.encoder.session import GRAPH, Runners
+from spacy_anasample.scoring.encoder.session import GRAPH, Runners, _session
 from spacy_anasample.scoring.encoder.telemetry import without_hub_telemetry, without_runtime_telemetry
 from spacy_anasample.scoring.encoder.windows import SIZE, Subwords, stretches, windows
 from spacy_anasample.support.arrays import from_npz
 from spacy_anasample.support.registry import Choice
 
 
-@pytest.fixture(scope="module")
-def accurate():
+@pytest.fixture
+def accurate(float_products):
     return resolver(model="accurate")
 
 
@@ -53,7 +54,7 @@ def test_meaning_decides(accurate, parser, text, antecedent):
     assert accurate(parser(text))._.anaphora[-1].antecedent.text == antecedent
 
 
-def test_whole_entities(parser):
+def test_whole_entities(parser, float_products):
     doc = resolver(model="accurate", mentions="all")(
         parser("Bosch baut ein Werk. Der Konzern hofft auf Aufträge.")
     )
@@ -73,12 +74,12 @@ def test_it_needs_no_pytorch_and_a_forked_worker_does_not_hang():
         "import spacy; nlp = spacy.load('de_core_news_md'); "
         "nlp.add_pipe('anaphora_resolver', config={'model': 'accurate'});"
         f"nlp({TEXT!a}); docs = nlp.pipe([{TEXT!a}] * 2, n_process=2, batch_size=1);"
-        "print(*(len(doc._.anaphora) for doc in docs))"
+        "print(*(doc._.anaphora_resolved for doc in docs))"
     )
     hidden = "import sys; sys.modules['torch'] = None;"
     assert subprocess.check_output(
         [sys.executable, "-c", hidden + program], text=True, timeout=200
-    ).split() == ["2", "2"]
+    ).split() == ["True", "True"]
 
 
 def test_without_the_extra_the_error_names_the_install_command():
@@ -163,6 +164,18 @@ def test_onnx_runtime_and_pytorch_agree_and_pytorch_with_transformers(tiny, samp
         session.run(["antecedents", "members"], inputs._asdict()), network(inputs), strict=True
     ):
         assert ours == pytest.approx(logits.softmax(1).detach().numpy(), abs=0.002)
+
+
+def test_the_graphs_8_bit_layer_errs_by_no_more_than_its_rounding(tmp_path):
+    """The bound holds on any CPU, unless a sum overflows."""
+    rows, weight, (bias, *_) = np.random.default_rng(0).uniform(-1, 1, (3, 64, 64)).astype("f")
+    rows[0] = weight[0] = 1
+    op = graph._Graph()
+    result = op.int8_linear("rows", weight, bias)
+    header = f"{graph._VERSIONS} layer (float[n, n] rows) => (float[n, n] result)"
+    (tmp_path / GRAPH).write_bytes(op.serialised(header, f"result = Identity({result})"))
+    (found,) = _session(tmp_path).run(None, {"rows": rows})
+    assert found == pytest.approx(rows @ weight.T + bias, abs=64 * 2 / 254)
 
 
 def test_products_in_8_bits_have_nearly_the_right_gradient(monkeypatch):

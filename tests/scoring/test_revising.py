@@ -1,5 +1,6 @@
 """The accurate model, adapted to plays."""
 
+import os
 import re
 import subprocess
 import sys
@@ -48,16 +49,21 @@ def scenes(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def adapted(scenes):
-    """Made by the command, with no PyTorch."""
+def adapted(scenes, float_cache):
+    """Made by the command, with no PyTorch, and in floats as with `float_products`."""
     scenes.with_name("torch.py").write_text("raise ImportError")
     folder = scenes.with_name("model")
-    command = [sys.executable, "-m", "spacy_anasample", "train", scenes, "--from", "accurate", "-o", folder]
-    subprocess.run(command, check=True, cwd=scenes.parent)
+    program = (
+        "from spacy_anasample.scoring.encoder.graph import _Graph; _Graph.int8_linear = _Graph.linear;"
+        "from spacy_anasample.cli import main; main()"
+    )
+    command = [sys.executable, "-c", program, "train", scenes, "--from", "accurate", "-o", folder]
+    variables = os.environ | {"ANASAMPLE_CACHE": str(float_cache)}
+    subprocess.run(command, check=True, cwd=scenes.parent, env=variables)
     return str(folder)
 
 
-def test_plays_teach_a_reviser_and_prose_is_read_as_before(adapted, parser):
+def test_plays_teach_a_reviser_and_prose_is_read_as_before(adapted, parser, float_products):
     before, after = resolver(model="accurate"), resolver(model=adapted)
     assert links(before(parser(PLAY))) == [("Er", "Der Schmied")]
     assert links(after(parser(PLAY))) == [("Er", "den Knecht")]
@@ -68,7 +74,7 @@ def test_plays_teach_a_reviser_and_prose_is_read_as_before(adapted, parser):
 
 
 def test_a_few_scenes_change_nothing_and_a_reviser_goes_on_from_what_it_knew(
-    adapted, scenes, parser, tmp_path
+    adapted, scenes, parser, tmp_path, float_products
 ):
     docs = read_corpus(scenes)[:5]
     for start, antecedent in (("accurate", "Der Schmied"), (adapted, "den Knecht")):
@@ -76,7 +82,7 @@ def test_a_few_scenes_change_nothing_and_a_reviser_goes_on_from_what_it_knew(
         assert links(resolver(model=str(tmp_path / antecedent))(parser(PLAY))) == [("Er", antecedent)]
 
 
-def test_prose_beside_plays_tunes_the_encoder_and_plays_do_not(scenes, sample_docs):
+def test_prose_beside_plays_tunes_the_encoder_and_plays_do_not(scenes, sample_docs, float_products):
     start, plays = load_model("accurate"), read_corpus(scenes)[:2]
     mixed, prose = (adapt(start, [*sample_docs[:2], *more]).scorer for more in (plays, []))
     assert start.scorer.tuned != mixed.tuned == prose.tuned
