@@ -27,6 +27,7 @@ from spacy.pipeline import Pipe
         "doc._.anaphora_text",
         "token._.anaphora_entity",
         "doc._.anaphora_entities",
+        "doc._.anaphora_quotations",
         "doc._.anaphora_rewritten",
         "doc._.anaphora_replacements",
         "doc._.anaphora_resolved",

@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
-from .doc import entities, links, store
+from .doc import entities, links, quotations, store
 from .errors import AnasampleError
 from .rewriting.replacements import get_replacements, get_rewritten
 
@@ -20,6 +20,7 @@ _GETTERS: dict[Any, dict[str, Callable[[Any], Any]]] = {
         "anaphora": links.get_links,
         "anaphora_chains": entities.get_chains,
         "anaphora_entities": entities.get_entities,
+        "anaphora_quotations": quotations.get_quotations,
         "anaphora_text": links.get_text,
         "anaphora_resolved": store.is_resolved,
         "anaphora_rewritten": get_rewritten,
@@ -46,7 +47,9 @@ def register_extensions() -> str:
                 owner.set_extension(name, getter=getter, setter=_refuse_change)
             elif getter not in owner.get_extension(name):
                 taken.append(f"{owner.__name__}._.{name}")
+    if not taken:
+        return ""
     return (
         f"Another program has registered {', '.join(taken)}, which spacy-anasample needs. "
         "Rename it, or free it with spaCy's `remove_extension`."
-    ) * bool(taken)
+    )

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_anasample.corpora import read_corpus
 from spacy_anasample.corpora.gold import about
-from spacy_anasample.learning.lesson import is_held_out
+from spacy_anasample.learning.training_set import is_held_out
 from spacy_anasample.support.streams import visible_files
 
 ROOT = Path(__file__).resolve().parent.parent

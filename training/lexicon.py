@@ -19,7 +19,7 @@ from spacy_anasample.grammar.clauses import Clauses, Function, Slot
 from spacy_anasample.grammar.lexicon import PATH, Trait
 from spacy_anasample.grammar.parse import Parse
 from spacy_anasample.grammar.pronouns import is_polite
-from spacy_anasample.learning.lesson import is_held_out
+from spacy_anasample.learning.training_set import is_held_out
 from spacy_anasample.support.arrays import Array
 from training.common import unlabelled_docs
 

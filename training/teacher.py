@@ -12,7 +12,7 @@ from spacy_anasample.corpora.gold import NON_REFERRING, UNRESOLVED, Mention, ann
 from spacy_anasample.decoding.resolution import Resolution
 from spacy_anasample.grammar.markables import Markables
 from spacy_anasample.grammar.pronouns import Kind
-from spacy_anasample.learning.lesson import is_held_out
+from spacy_anasample.learning.training_set import is_held_out
 from spacy_anasample.model.folder import load_model
 from spacy_anasample.model.model import Model, Request
 from spacy_anasample.support.files import whole_or_nothing

@@ -1,8 +1,7 @@
-"""Candidates beyond the window, for anaphors that reach further than a pronoun."""
+"""Candidates beyond the window, for nouns, which reach further than a pronoun."""
 
 import numpy as np
 
-from ..grammar import quotations
 from ..grammar.forms import Form
 from ..grammar.lexicon import lexicon
 from ..grammar.markables import Markables
@@ -21,35 +20,43 @@ def base_nouns(m: Markables) -> Array:
     return found
 
 
-def _indexes(m: Markables) -> dict[str, Array]:
-    """For some keys, `key * len(m) + row` in order. A long Doc asks for them many times."""
-    names = np.where(m.form == Form.NAME, 1 + m.shared(sureness).is_person, 0)
-    keys = {"wording": m.wording, "base": m.shared(base_nouns), "name": names, "person": m.person}
-    return {name: np.sort(column * len(m) + np.arange(len(m))) for name, column in keys.items()}
+class _Index:
+    """Finds the latest markables that have some key."""
+
+    def __init__(self, m: Markables, keys: Array) -> None:
+        self._size, self._doc_starts = len(m), m.doc.searchsorted(m.doc)
+        self._ordered = np.sort(self._packed(keys, np.arange(len(m))))
+
+    def _packed(self, keys: Array, rows: Array) -> Array:
+        """One number that sorts by key, and then by row."""
+        return keys * self._size + rows
+
+    def latest(self, rows: Array, wanted: Array, count: int) -> tuple[Array, Array]:
+        """Each of the rows, with the last `count` markables before it in its Doc that have its wanted key."""
+        end = self._ordered.searchsorted(self._packed(wanted, rows))
+        in_doc = self._ordered.searchsorted(self._packed(wanted, self._doc_starts[rows]))
+        owner, places = ranges(np.maximum(end - count, in_doc), end)
+        return rows[owner], self._ordered[places] % self._size
 
 
-def _latest(m: Markables, rows: Array, wanted: Array, key: str, count: int) -> tuple[Array, Array]:
-    """Each of the rows, with the last `count` markables before it in its Doc whose key is the wanted one."""
-    ordered = m.shared(_indexes)[key]
-    end = ordered.searchsorted(wanted * len(m) + rows)
-    in_doc = ordered.searchsorted(wanted * len(m) + m.doc.searchsorted(m.doc[rows]))
-    owner, places = ranges(np.maximum(end - count, in_doc), end)
-    return rows[owner], ordered[places] % len(m)
+def _sorts(m: Markables) -> Array:
+    """0 for a thing, and 1 for a person."""
+    return m.shared(sureness).is_person.astype(np.int64)
 
 
-def distant_candidates(m: Markables, rows: Array) -> tuple[Array, Array]:
-    """Pairs of a noun with its repetitions and the latest names, and of `ich` with the latest persons."""
-    nouns, speakers = rows[m.is_noun_phrase[rows]], rows[m.kind[rows] == Kind.SPEAKER]
-    is_person, bases = m.shared(sureness).is_person, m.shared(base_nouns)
-    speakers_of = m.shared(quotations.speakers)[speakers]
+def _indexes(m: Markables) -> tuple[_Index, _Index, _Index]:
+    sorts_of_names = np.where(m.form == Form.NAME, _sorts(m), -1)
+    return _Index(m, m.wording), _Index(m, m.shared(base_nouns)), _Index(m, sorts_of_names)
+
+
+def distant_candidates(m: Markables, nouns: Array, names: int) -> tuple[Array, Array]:
+    """Pairs of each noun with its repetitions, and of a description with the latest names of its sort."""
+    by_wording, by_base, by_sort = m.shared(_indexes)
     described = nouns[m.kind[nouns] == Kind.DEFINITE]
     found = [
-        _latest(m, nouns, m.wording[nouns], "wording", 2),
-        _latest(m, nouns, bases[nouns], "base", 3),
-        _latest(m, described, 1 + is_person[described], "name", 2),
-        (speakers[speakers_of >= 0], speakers_of[speakers_of >= 0]),
-        _latest(m, speakers, m.person[speakers], "person", 3),
-        _latest(m, speakers, np.full(len(speakers), 2), "name", 2),
+        by_wording.latest(nouns, m.wording[nouns], 2),
+        by_base.latest(nouns, m.shared(base_nouns)[nouns], 3),
+        by_sort.latest(described, _sorts(m)[described], names),
     ]
     anaphor, candidate = map(np.concatenate, zip(*found, strict=True))
     return anaphor, candidate

@@ -1,22 +1,20 @@
 """Hard constraints on pairs. A filter gives each pair the first reason that rules it out."""
 
-from collections.abc import Callable
 from enum import IntEnum
 
 import numpy as np
 
 from ..grammar.agreement import NEUTER, PLURAL, SINGULAR
-from ..grammar.clauses import Function
 from ..grammar.forms import Form
-from ..grammar.lexicon import Trait
 from ..grammar.markables import Markables
 from ..grammar.persons import Person
 from ..grammar.pronouns import NOUN_KINDS, Kind
-from ..grammar.quotations import addresses_by_title
 from ..grammar.rivals import are_co_arguments, are_nested
 from ..grammar.semantics import semantic_classes
+from ..grammar.speech import addresses_by_title
 from ..grammar.sureness import sureness
 from ..support.arrays import Array, first_true, one_of
+from ..support.registry import register
 
 MAX_CATAPHOR_WORDS = 20
 
@@ -63,6 +61,7 @@ EXPLANATIONS = {
 }
 
 
+@register("filter", "strict")
 def strict(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     """The paper's filter: agreement as tagged, and nothing else."""
     return first_true(
@@ -74,7 +73,8 @@ def strict(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     )
 
 
-def _is_too_far_back(m: Markables, anaphor: Array, candidate: Array) -> Array:
+def is_too_far_back(m: Markables, anaphor: Array, candidate: Array) -> Array:
+    """Which candidates lie beyond the short reach of a relative, a demonstrative or an adverb."""
     kind, sentences_back = m.kind[anaphor], m.sentence[anaphor] - m.sentence[candidate]
     # The parser often ends a sentence before a relative clause.
     opens_sentence = m.sentence[anaphor - 1] != m.sentence[anaphor]
@@ -83,12 +83,13 @@ def _is_too_far_back(m: Markables, anaphor: Array, candidate: Array) -> Array:
     return flags
 
 
-def _points_ahead(m: Markables, anaphor: Array, candidate: Array) -> Array:
+def points_ahead(m: Markables, anaphor: Array, candidate: Array) -> Array:
+    """Which candidates only announce a clause, as in `Das Schöne ist, dass ...`."""
     announces = m.announces_clause & m.is_adjective & (m.likely == NEUTER)
     return np.asarray(announces[candidate] & (m.kind[anaphor] != Kind.RELATIVE))
 
 
-def _with_binding(m: Markables, anaphor: Array, candidate: Array, reasons: Array) -> Array:
+def with_binding(m: Markables, anaphor: Array, candidate: Array, reasons: Array) -> Array:
     """A reflexive keeps its binder alone, whatever the other reasons say."""
     rows = np.flatnonzero(m.kind[anaphor] == Kind.REFLEXIVE)
     is_binder = m.binder[anaphor[rows]] == candidate[rows]
@@ -98,88 +99,57 @@ def _with_binding(m: Markables, anaphor: Array, candidate: Array, reasons: Array
     return reasons
 
 
-def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
-    """Agreement that allows for tagging errors and natural gender, and the rules of binding."""
-    m = markables
-    kind, form = m.kind[anaphor], m.form[candidate]
-    is_object = one_of(m.function, Function.ACCUSATIVE, Function.DATIVE)
-    may_follow = (
-        m.is_personal_or_possessive[anaphor]
-        & m.stands_alone[candidate]
-        & (m.position[candidate] - m.position[anaphor] <= MAX_CATAPHOR_WORDS)
-    )
-    reasons = {
-        Reason.IMPERSONAL: m.is_impersonal[anaphor],
-        Reason.NO_ENTITY: m.has_generic_owner[anaphor],
-        Reason.PERSON: form == Form.OTHER_PERSON,
-        Reason.AGREEMENT: m.possible[anaphor] & m.possible[candidate] == 0,
-        Reason.CONTAINS_ANAPHOR: (m.start[candidate] <= m.head[anaphor])
-        & (m.head[anaphor] < m.end[candidate]),
-        Reason.CO_ARGUMENT: (m.binder[anaphor] == candidate)
-        & (kind != Kind.POSSESSIVE)
-        & is_object[anaphor]
-        & (m.clause[anaphor] == m.clause[candidate]),
-        Reason.POSITION: ((candidate > anaphor) & ~may_follow) | _is_too_far_back(m, anaphor, candidate),
-        Reason.POINTS_AHEAD: _points_ahead(m, anaphor, candidate),
-        Reason.NO_ANTECEDENT_FORM: one_of(form, Form.REFLEXIVE, Form.RELATIVE, Form.DEMONSTRATIVE)
-        | ((kind == Kind.RELATIVE) & (form == Form.POSSESSIVE)),
-    }
-    return _with_binding(m, anaphor, candidate, first_true(reasons))
-
-
+@register("filter", "backward")
 def backward(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     """For a scorer that reads the text: any earlier mention. The decoder `chains` sees to agreement."""
     m = markables
     reasons = {
         Reason.IMPERSONAL: m.is_impersonal[anaphor],
         Reason.NO_ENTITY: m.has_generic_owner[anaphor] & (m.sentence[anaphor] != m.sentence[candidate]),
-        Reason.POSITION: (m.head[candidate] >= m.head[anaphor]) | _is_too_far_back(m, anaphor, candidate),
-        Reason.PERSON: (m.person[anaphor] == Person.SPEAKERS) | (m.person[candidate] == Person.SPEAKERS),
-        Reason.POINTS_AHEAD: _points_ahead(m, anaphor, candidate),
+        Reason.POSITION: (m.head[candidate] >= m.head[anaphor]) | is_too_far_back(m, anaphor, candidate),
+        Reason.PERSON: m.person[candidate] == Person.SPEAKERS,
+        Reason.POINTS_AHEAD: points_ahead(m, anaphor, candidate),
         Reason.NO_ANTECEDENT_FORM: m.form[candidate] == Form.REFLEXIVE,
     }
-    return _with_binding(m, anaphor, candidate, first_true(reasons))
+    return with_binding(m, anaphor, candidate, first_true(reasons))
 
 
+@register("filter", "sure")
 def sure(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     """For a small classifier and all kinds of mention. Pronouns may look ahead; nouns take only nouns."""
     m, values = markables, markables.shared(sureness).values
     kind, form, own, other = m.kind[anaphor], m.form[candidate], values[anaphor], values[candidate]
-    is_noun, is_speaker = one_of(m.kind, *NOUN_KINDS)[anaphor], kind == Kind.SPEAKER
+    is_noun = one_of(m.kind, *NOUN_KINDS)[anaphor]
     numbers = np.where(own & SINGULAR > 0, SINGULAR, 0) | own & PLURAL
     may_follow = (
-        (m.is_personal_or_possessive[anaphor] | is_speaker)
-        & (m.stands_alone[candidate] | is_speaker & (form == Form.PERSONAL))
-        & (m.position[candidate] - m.position[anaphor] <= np.where(is_speaker, 3, 1) * MAX_CATAPHOR_WORDS)
+        m.is_personal_or_possessive[anaphor]
+        & m.stands_alone[candidate]
+        & (m.position[candidate] - m.position[anaphor] <= MAX_CATAPHOR_WORDS)
     )
     is_addressed = m.may_be_polite[anaphor] & (m.person[candidate] == Person.POLITE)
     described, subjects = np.zeros_like(values), np.flatnonzero((m.predicate >= 0) & (m.form == Form.NAME))
     described[m.predicate[subjects]] = values[subjects] * (m.form[m.predicate[subjects]] == Form.COMMON)
-    may_speak = (m.traits[:, Trait.HUMAN] > 0.2) | one_of(m.form, Form.NAME, Form.PERSONAL, Form.OTHER_PERSON)
-    may_speak |= one_of(m.function, Function.SUBJECT, Function.FRAGMENT)
     reasons = {
         Reason.IMPERSONAL: m.is_impersonal[anaphor],
         Reason.NO_ENTITY: m.is_no_entity[candidate]
         | m.has_generic_owner[anaphor] & (m.sentence[anaphor] != m.sentence[candidate]),
-        Reason.PERSON: (form == Form.OTHER_PERSON) & ~is_speaker & ~is_addressed
-        | (m.person[anaphor] == Person.SPEAKERS)
-        | (m.person[candidate] == Person.SPEAKERS)
-        | is_speaker & ~may_speak[candidate]
+        Reason.PERSON: (form == Form.OTHER_PERSON) & ~is_addressed
         | m.shared(addresses_by_title)[anaphor] & (form != Form.OTHER_PERSON),
         Reason.AGREEMENT: np.where(is_noun, numbers, own) & other == 0,
         Reason.CONTAINS_ANAPHOR: are_nested(m, anaphor, candidate),
         Reason.CO_ARGUMENT: are_co_arguments(m, anaphor, candidate),
-        Reason.POSITION: ((candidate > anaphor) & ~may_follow) | _is_too_far_back(m, anaphor, candidate),
-        Reason.POINTS_AHEAD: _points_ahead(m, anaphor, candidate),
+        Reason.POSITION: ((candidate > anaphor) & ~may_follow) | is_too_far_back(m, anaphor, candidate),
+        Reason.POINTS_AHEAD: points_ahead(m, anaphor, candidate),
         Reason.PREDICATE: (described[candidate] & own > 0) & (kind != Kind.RELATIVE),
         Reason.NO_ANTECEDENT_FORM: one_of(m.kind, Kind.REFLEXIVE, Kind.ADVERB)[candidate]
         | ((m.kind == Kind.DEMONSTRATIVE) & ~m.is_pronoun)[candidate]
         | (kind == Kind.RELATIVE) & one_of(form, Form.POSSESSIVE, Form.RELATIVE)
         | is_noun & ~m.is_noun_phrase[candidate],
     }
-    return _with_binding(m, anaphor, candidate, first_true(reasons))
+    return with_binding(m, anaphor, candidate, first_true(reasons))
 
 
+@register("filter", "cotraining")
 def cotraining(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     """The filters of Müller, Rapp and Strube (2002)."""
     m, classes = markables, markables.shared(semantic_classes)
@@ -194,12 +164,3 @@ def cotraining(markables: Markables, anaphor: Array, candidate: Array) -> Array:
             Reason.AGREEMENT: ~m.is_noun_phrase[anaphor] & (m.tagged[anaphor] & m.tagged[candidate] == 0),
         }
     )
-
-
-FILTERS: dict[str, Callable[[Markables, Array, Array], Array]] = {
-    "strict": strict,
-    "lenient": lenient,
-    "sure": sure,
-    "backward": backward,
-    "cotraining": cotraining,
-}

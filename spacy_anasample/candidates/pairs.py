@@ -8,18 +8,17 @@ import numpy as np
 
 from ..grammar.forms import Form
 from ..grammar.markables import Markables
-from ..grammar.pronouns import FURTHER_KINDS, Kind
+from ..grammar.pronouns import Kind
 from ..support.arrays import Array, one_of, ranges, run_starts
+from ..support.registry import lookup
 from .distant import distant_candidates
-from .filters import FILTERS, Reason
+from .filters import Reason, sure
 from .settings import PairSettings
 
 # Bounds on the markables looked at, whatever the window, for text with no sentence ends.
 MAX_BEFORE, MAX_AFTER = 400, 100
 # Filtering in parts keeps the unfiltered pairs of a long text out of memory.
 ANAPHORS_AT_ONCE = 1500
-# Plays have short sentences and long talk of one person, so pronouns get so many times the reach.
-PLAY_STRETCH = 3
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,21 @@ class Pairs:
     def select(self, rows: Array) -> "Pairs":
         """Some of the pairs, by index or mask."""
         return Pairs(self.markables, self.anaphor[rows], self.candidate[rows])
+
+    @classmethod
+    def of_keys(cls, markables: Markables, keys: Array) -> "Pairs":
+        """The pairs that have these `keys`."""
+        return cls(markables, *np.divmod(keys, max(len(markables), 1)))
+
+    @property
+    def keys(self) -> Array:
+        """One number for each pair, which sorts as the pairs do."""
+        return self.anaphor * len(self.markables) + self.candidate
+
+    def union(self, other: "Pairs") -> "Pairs":
+        """The pairs of both, sorted and each once."""
+        keys = np.sort(np.concatenate([self.keys, other.keys]), kind="stable")  # quick on sorted parts
+        return Pairs.of_keys(self.markables, keys[run_starts(keys)])
 
     @cached_property
     def starts(self) -> Array:
@@ -70,30 +84,24 @@ class Pairs:
     @cached_property
     def _between(self) -> tuple[Array, Array]:
         """For each pair, the range of the pairs whose candidates stand between its two markables."""
-        size, rows = len(self.markables), np.arange(len(self))
-        own_place = (self.anaphor * size + self.candidate).searchsorted(self.anaphor * (size + 1))
+        rows, nones = np.arange(len(self)), Pairs(self.markables, self.anaphor, self.anaphor)
+        own_place = self.keys.searchsorted(nones.keys)
         return np.minimum(rows + 1, own_place), np.maximum(rows, own_place)
 
 
 def anaphors(markables: Markables, kinds: Collection[str]) -> Array:
-    """The rows of the markables to resolve."""
+    """The rows of the markables to resolve. First and second persons are left to the voices."""
     wanted = one_of(markables.kind, *(Kind[kind.upper()] for kind in kinds))
     if "definite" not in kinds:  # `das` belongs to full coreference
         wanted &= markables.form != Form.OTHER_PRONOUN
-    return np.flatnonzero(wanted & ((markables.form != Form.OTHER_PERSON) | (markables.kind == Kind.SPEAKER)))
-
-
-def _stretches(markables: Markables, settings: PairSettings, rows: Array) -> Array:
-    is_stretched = markables.in_play[rows] & markables.is_personal_or_possessive[rows]
-    return np.where(is_stretched & (settings.filter == "sure"), PLAY_STRETCH, 1)
+    return np.flatnonzero(wanted & (markables.form != Form.OTHER_PERSON))
 
 
 def window_pairs(markables: Markables, settings: PairSettings, rows: Array | None = None) -> Pairs:
     """Each anaphor with all markables of its sentence and of the `window` sentences before it."""
     rows = anaphors(markables, settings.kinds) if rows is None else rows
     sentence = markables.sentence[rows]
-    window = settings.window * _stretches(markables, settings, rows)
-    in_window = np.searchsorted(markables.sentence, sentence - window)
+    in_window = np.searchsorted(markables.sentence, sentence - settings.window)
     in_doc = np.searchsorted(markables.doc, markables.doc[rows])
     first = np.maximum.reduce([in_window, in_doc, rows - MAX_BEFORE])
     end = np.minimum(np.searchsorted(markables.sentence, sentence, side="right"), rows + MAX_AFTER)
@@ -106,31 +114,30 @@ def window_pairs(markables: Markables, settings: PairSettings, rows: Array | Non
 
 def removal_reasons(pairs: Pairs, settings: PairSettings) -> Array:
     """Why the filter removes each pair; `Reason.KEPT` where it does not."""
-    reasons = FILTERS[settings.filter](pairs.markables, pairs.anaphor, pairs.candidate)
+    reasons: Array = lookup("filter", settings.filter)(pairs.markables, pairs.anaphor, pairs.candidate)
     reasons[pairs.is_none] = Reason.KEPT
     kept = reasons == Reason.KEPT
     if len(pairs):
-        most = settings.max_candidates * _stretches(pairs.markables, settings, pairs.anaphor)
-        reasons[kept & (pairs.nearer(kept) >= most)] = Reason.TOO_FAR
+        reasons[kept & (pairs.nearer(kept) >= settings.max_candidates)] = Reason.TOO_FAR
     return reasons
 
 
-def _kept_keys(markables: Markables, settings: PairSettings, rows: Array, with_none: bool) -> Array:
+def _kept(markables: Markables, settings: PairSettings, rows: Array, with_none: bool) -> Pairs:
     pairs = window_pairs(markables, settings, rows)
-    kept = removal_reasons(pairs, settings) == Reason.KEPT
+    is_kept = removal_reasons(pairs, settings) == Reason.KEPT
     # A reflexive is bound whether it refers or not.
     may_be_none = with_none & (markables.kind[pairs.anaphor] != Kind.REFLEXIVE)
-    keys: Array = (pairs.anaphor * len(markables) + pairs.candidate)[kept & (may_be_none | ~pairs.is_none)]
-    if settings.filter == "sure" and len(further := rows[one_of(markables.kind[rows], *FURTHER_KINDS)]):
-        anaphor, candidate = distant_candidates(markables, further)
-        kept = FILTERS[settings.filter](markables, anaphor, candidate) == Reason.KEPT
-        return np.union1d(keys, (anaphor * len(markables) + candidate)[kept])
-    return keys
+    pairs = pairs.select(is_kept & (may_be_none | ~pairs.is_none))
+    if settings.filter != "sure" or not len(nouns := rows[markables.is_noun_phrase[rows]]):
+        return pairs
+    distant = Pairs(markables, *distant_candidates(markables, nouns, settings.distant_names))
+    return pairs.union(distant.select(sure(markables, distant.anaphor, distant.candidate) == Reason.KEPT))
 
 
 def filtered_pairs(markables: Markables, settings: PairSettings, *, with_none: bool) -> Pairs:
     """The pairs that pass the filter, and if wanted "no antecedent" for each anaphor."""
     rows = anaphors(markables, settings.kinds)
     parts = np.split(rows, range(ANAPHORS_AT_ONCE, len(rows), ANAPHORS_AT_ONCE))
-    keys = np.concatenate([_kept_keys(markables, settings, part, with_none) for part in parts])
-    return Pairs(markables, *np.divmod(keys, max(len(markables), 1)))
+    kept = [_kept(markables, settings, part, with_none) for part in parts]
+    anaphor, candidate = np.hstack([(pairs.anaphor, pairs.candidate) for pairs in kept])
+    return Pairs(markables, anaphor, candidate)

@@ -30,12 +30,10 @@ class Ranking:
     pairs: Pairs
     scores: Array  # (pairs,), from 0 to 1
     groups: dict[int, Group] | None = None  # by anaphor, from a scorer that looks for them
-    # Anaphors whose entities the scorer has weighed: each has a calibrated score, on the noun to show.
-    weighed: frozenset[int] = frozenset()
 
     def select(self, rows: Array) -> "Ranking":
         """Some of the pairs, by index or mask."""
-        return Ranking(self.pairs.select(rows), self.scores[rows], self.groups, self.weighed)
+        return Ranking(self.pairs.select(rows), self.scores[rows], self.groups)
 
     def best_first(self) -> dict[int, list[Option]]:
         """For each anaphor, its candidates. Of equals, the nearer comes first."""

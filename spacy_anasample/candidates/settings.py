@@ -17,7 +17,8 @@ class PairSettings:
     kinds: list[str] = field(default_factory=lambda: ["personal", "possessive", "reflexive"])
     window: Annotated[int, Field(ge=0, le=10**6)] = 3
     max_candidates: Annotated[int, Field(ge=1, le=10_000)] = 400
-    filter: Literal["strict", "lenient", "sure", "backward", "cotraining"] = "strict"
+    distant_names: Annotated[int, Field(ge=0, le=100)] = 2
+    filter: str = "strict"
     labels: Literal["closest", "entity", "cotraining"] = "closest"
     gold_markables: bool = False
 

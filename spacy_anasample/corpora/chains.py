@@ -12,8 +12,8 @@ from .gold import COORDINATION, NON_REFERRING, UNRESOLVED, Mention, annotate
 from .links import extent_of
 
 _SHAPE = (
-    '"chains" must hold lists of mentions such as {"head": [4, 8]}, and "groups" objects with a "mention" '
-    'and "members".'
+    '"chains" must hold lists of mentions such as {"head": [4, 8]}, "groups" objects with a "mention" '
+    'and "members", and "quotations" objects with an "opening" offset and a "speaker".'
 )
 
 
@@ -22,9 +22,11 @@ def check_chains(record: dict[str, Any]) -> None:
     try:
         mentions = [mention for chain in record["chains"] for mention in chain]
         mentions += [m for group in record.get("groups", ()) for m in (group["mention"], *group["members"])]
+        mentions += [q["speaker"] for q in record.get("quotations", ()) if q["speaker"] is not None]
         given = [("head", mention["head"]) for mention in mentions]
         given += [("last", mention["last"]) for mention in mentions if "last" in mention]
         given += [(key, offsets) for key in ("none", "unclear") for offsets in record.get(key, ())]
+        given += [("opening", [q["opening"], q["opening"] + 1]) for q in record.get("quotations", ())]
     except (KeyError, TypeError) as error:
         raise AnasampleError(_SHAPE) from error
     for key, offsets in given:
@@ -64,4 +66,9 @@ def annotate_chains(doc: Doc, record: dict[str, Any], **about: Any) -> Doc:
         elif not (own in linked or m.is_noun_phrase[row] or m.kind[row] in (Kind.NONE, Kind.REFLEXIVE)):
             mentions.append(own._replace(label=NON_REFERRING))
     extents = [[[found.start, found.end] for found in group] for group in groups]
+    if "quotations" in record:  # the token of each opening mark, and the extent of the speaker or none
+        about["quotations"] = [
+            [token_at([q["opening"], q["opening"] + 1]), *(mention(q["speaker"])[:2] if q["speaker"] else ())]
+            for q in record["quotations"]
+        ]
     return annotate(doc, mentions, chains, complete=False, coverage="full", groups=extents, **about)

@@ -11,7 +11,7 @@ from ..grammar.agreement import ANY, narrow
 from ..grammar.clauses import Function
 from ..grammar.markables import Markables
 from ..grammar.pronouns import Kind
-from .resolution import Cluster, Resolution, Resolved
+from .resolution import Cluster, Resolution, Resolved, Speech
 
 MAX_CANDIDATES = 8
 MANY_NAMES = 30
@@ -27,13 +27,15 @@ class Decisions:
     vetoes: dict[tuple[int, int], Reason] = field(default_factory=dict)
     groups: dict[int, list[int]] = field(default_factory=dict)  # a group's first mention, and its members
     polite: set[int] = field(default_factory=set)  # each `Sie` that opens a sentence and addresses someone
-    weighed: frozenset[int] = frozenset()  # as in `Ranking`
+    shown: dict[int, int] = field(default_factory=dict)  # an anaphor's antecedent, where not the nearest
+    speeches: list[Speech] = field(default_factory=list)
 
 
 def assemble(m: Markables, decided: Decisions) -> Resolution:
-    """Each set is an entity, and so is each name, group and member of a group that stands in none."""
+    """Each set is an entity, and so is each name, speaker, group and member of a group that is in none."""
     sets = [sorted(rows) for rows in decided.sets]
     alone = {*m.bearers, *decided.groups, *(row for members in decided.groups.values() for row in members)}
+    alone.update(row for speech in decided.speeches for row in speech.people)
     sets += [[row] for row in alone.difference(*sets)]
     links: list[Resolved] = []
     entities = []
@@ -41,10 +43,11 @@ def assemble(m: Markables, decided: Decisions) -> Resolution:
         nouns = [row for row in chain if m.is_noun_phrase[row]]
         name = _fullest_mention(m, nouns or chain)
         members = next((decided.groups[row] for row in chain if row in decided.groups), [])
-        entities.append(Cluster(chain, -1 if members else name, _agreement(m, chain, name), members))
+        values = _agreement(m, [row for row in chain if row not in decided.polite], name)
+        entities.append(Cluster(chain, -1 if members else name, values, members))
         if nouns or not members:  # no span is right for a group that was named apart
             links += _links_of_chain(m, chain, nouns, name, decided)
-    return Resolution(m, sorted(links), entities, decided.options, decided.vetoes)
+    return Resolution(m, sorted(links), entities, decided.speeches, decided.options, decided.vetoes)
 
 
 def _agreement(m: Markables, chain: list[int], name: int) -> int:
@@ -65,8 +68,8 @@ def _links_of_chain(
     to_noun, to_name = _ways_back(m, chain, name, decided.chosen)
     for place, anaphor in linked:
         (target, score), *others = decided.chosen[anaphor]
-        is_shown = anaphor in decided.weighed and m.is_noun_phrase[target]
-        antecedent = target if is_shown else _nearest_noun_phrase(m, anaphor, target, nouns)
+        antecedent = decided.shown.get(anaphor, -1)
+        antecedent = antecedent if antecedent >= 0 else _nearest_noun_phrase(m, anaphor, target, nouns)
         closest = chain[place - 1] if place and target < anaphor else chain[min(place + 1, len(chain) - 1)]
         runners_up = [option for option in others[: MAX_CANDIDATES - 1] if option.row != antecedent]
         kind = Kind.SPEAKER if anaphor in decided.polite else Kind(m.kind[anaphor])

@@ -7,18 +7,20 @@ import numpy as np
 
 from ..candidates.ranking import Option, Ranking
 from ..candidates.settings import PairSettings
+from ..grammar.persons import Person
 from ..grammar.pronouns import Kind
 from ..support.partition import Partition
 from ..support.registry import register
-from .assembly import Decisions, assemble
+from .assembly import Decisions
 from .calibration import Calibration
 from .decoder import DecoderSettings
-from .resolution import Resolution
 
 
-def link_best(ranking: Ranking, calibration: Calibration, threshold: float) -> Resolution:
+def link_best(ranking: Ranking, calibration: Calibration, threshold: float) -> Decisions:
     """Give each anaphor its best candidate that reaches the threshold and closes no cycle."""
     m = ranking.pairs.markables
+    is_reflexive = m.kind[ranking.pairs.anaphor] == Kind.REFLEXIVE
+    ranking = ranking.select(is_reflexive | (m.person[ranking.pairs.candidate] == Person.THIRD))
     kinds, is_noun = m.kind.tolist(), m.is_noun_phrase.tolist()
     entities = Partition(m.same_by_grammar)
     scores = map(calibration, m.kind[ranking.pairs.anaphor].tolist(), ranking.scores.tolist())
@@ -36,7 +38,7 @@ def link_best(ranking: Ranking, calibration: Calibration, threshold: float) -> R
                 options = [Option(row, min(score, chosen[target][0].score)) for row, score in options]
             entities.join(anaphor, target)
             chosen[anaphor] = options
-    return assemble(m, Decisions(entities.sets(), chosen, ranked))
+    return Decisions(entities.sets(), chosen, ranked)
 
 
 @register("decoder", "best")
@@ -48,6 +50,6 @@ class Best:
     pairs: PairSettings
     weighs_none: ClassVar[bool] = False
 
-    def decode(self, ranking: Ranking, calibration: Calibration, threshold: float) -> Resolution:
+    def decode(self, ranking: Ranking, calibration: Calibration, threshold: float) -> Decisions:
         """See `Decoder`."""
         return link_best(ranking, calibration, threshold)

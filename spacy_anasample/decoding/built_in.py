@@ -3,6 +3,5 @@
 from .best import Best
 from .chains import Chains
 from .closest import Closest
-from .summed import Summed
 
-__all__ = ["Best", "Chains", "Closest", "Summed"]
+__all__ = ["Best", "Chains", "Closest"]

@@ -2,16 +2,16 @@
 
 from ..candidates.ranking import Ranking
 from ..support.registry import register
+from .assembly import Decisions
 from .best import Best, link_best
 from .calibration import Calibration
-from .resolution import Resolution
 
 
 @register("decoder", "closest")
 class Closest(Best):
     """A `Decoder` for which a pair over the model's own threshold hides all that lie behind it."""
 
-    def decode(self, ranking: Ranking, calibration: Calibration, threshold: float) -> Resolution:
+    def decode(self, ranking: Ranking, calibration: Calibration, threshold: float) -> Decisions:
         """See `Decoder`."""
         is_hidden = ranking.pairs.nearer(ranking.scores > self.settings.threshold) > 0
         return link_best(ranking.select(~is_hidden), calibration, threshold)

@@ -7,8 +7,8 @@ from pydantic.dataclasses import dataclass
 
 from ..candidates.ranking import Ranking
 from ..support.settings import STRICT
+from .assembly import Decisions
 from .calibration import Calibration
-from .resolution import Resolution
 
 
 @dataclass(frozen=True, config=STRICT)
@@ -18,11 +18,10 @@ class DecoderSettings:
     name: str = "best"
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.5
     noun_threshold: Annotated[float, Field(ge=0, le=1)] = 0.5
-    rerank: bool = False
 
 
 class Decoder(Protocol):
-    """Turns scores into links and entities.
+    """Decides from the scores which mentions belong together.
 
     `spacy_anasample.decoder.NAME` makes one from the `DecoderSettings` and the `PairSettings`.
     """
@@ -31,5 +30,5 @@ class Decoder(Protocol):
     def weighs_none(self) -> bool:
         """Whether it wants "no antecedent" among each anaphor's candidates, and shares that add up to 1."""
 
-    def decode(self, ranking: Ranking, calibration: Calibration, threshold: float) -> Resolution:
+    def decode(self, ranking: Ranking, calibration: Calibration, threshold: float) -> Decisions:
         """No link has a calibrated score below the threshold."""

@@ -4,14 +4,14 @@ from ..candidates.ranking import Group
 from ..grammar.agreement import PLURAL
 from ..grammar.clauses import Function
 from ..grammar.markables import Markables
-from .vetoes import Entities, Growing
+from .vetoes import Entities, PartialEntity
 
 MAX_ROWS_BACK, MAX_SENTENCES_BACK = 16, 1
 LEAST_MEMBER_SHARE = 0.12
 
 
 def _distinct(rows: list[int], entities: Entities) -> list[int]:
-    firsts: dict[Growing, int] = {}
+    firsts: dict[PartialEntity, int] = {}
     for row in rows:
         firsts.setdefault(entities[row], row)
     return list(firsts.values())
@@ -19,7 +19,7 @@ def _distinct(rows: list[int], entities: Entities) -> list[int]:
 
 def members_by_score(group: Group, entities: Entities) -> list[int]:
     """A mention of each entity that holds a fair part of the scorer's shares."""
-    totals: dict[Growing, float] = {}
+    totals: dict[PartialEntity, float] = {}
     for row, share in group.members:
         totals[entities[row]] = totals.get(entities[row], 0) + share
     return _distinct(

@@ -36,6 +36,20 @@ class Cluster(NamedTuple):
     members: list[int]  # of a group: a mention of each
 
 
+class Speech(NamedTuple):
+    """A quotation or a labelled turn, with a mention of its speaker and of its addressee, or -1."""
+
+    turn: int
+    speaker: int
+    addressee: int
+    score: float  # of the speaker
+
+    @property
+    def people(self) -> list[int]:
+        """Those of the two mentions that there are."""
+        return [row for row in (self.speaker, self.addressee) if row >= 0]
+
+
 @dataclass(frozen=True)
 class Resolution:
     """The markables of a batch of Docs, with their links and entities in text order."""
@@ -43,6 +57,7 @@ class Resolution:
     markables: Markables
     links: list[Resolved]
     entities: list[Cluster]
+    speeches: list[Speech] = field(default_factory=list)
     options: dict[int, list[Option]] = field(default_factory=dict)  # of each anaphor, linked or not
     vetoes: dict[tuple[int, int], Reason] = field(default_factory=dict)  # by anaphor and candidate
     unlinked: list[int] = field(default_factory=list)  # the pronouns that were asked for and have no link
@@ -52,6 +67,7 @@ class Resolution:
         m, wanted = self.markables, {Kind(KINDS.index(kind)) for kind in kinds}
         links = [link for link in self.links if link.kind in wanted and self._is_shown(link, wanted)]
         needed = {row for link in links for row in (link.anaphor, link.antecedent)}
+        needed.update(row for speech in self.speeches for row in speech.people)
         is_asked = m.is_pronoun & one_of(m.kind, *wanted.intersection(PRONOUN_KINDS))
         is_unlinked = is_asked.copy()
         is_unlinked[[link.anaphor for link in links]] = False

@@ -3,40 +3,40 @@
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
 from ..candidates.filters import Reason
 from ..grammar.agreement import ANY, NEUTER, PLURAL, SINGULAR
 from ..grammar.copulas import predicate_noun
 from ..grammar.forms import Form
 from ..grammar.markables import Markables
-from ..grammar.names import Bearer
-from ..grammar.persons import Person
+from ..grammar.names import Bearer, are_different_people
 from ..grammar.rivals import rivals
 from ..grammar.sureness import sureness
-from ..grammar.turns import turns_of
 from ..grammar.words import WORDS
 
 
 @dataclass(slots=True, eq=False)
-class Growing:
+class PartialEntity:
     """An entity so far. Gender and number are bit sets, as in `grammar.agreement`."""
 
     rows: list[int]
     grammatical: int  # what its nouns allow: `das Kind` allows `es`
     natural: int  # what it can be itself: `er` and `sie`, until one of them is used
     is_settled: bool  # a person's name or a pronoun has narrowed `natural`
-    is_person: bool
-    has_noun: bool
-    person_named: Bearer | None
-    addressed_in: int | None  # the voice of its latest polite form
+    is_person: bool = False
+    has_noun: bool = True
+    names: tuple[Bearer, ...] = ()  # of a person
     contrast: tuple[str, str] | None = None  # `link` and `Motor`
-    role: Bearer | None = None  # in a play, the name of its headings
+    label: Bearer | None = None  # the name that labels its turns
 
     @property
     def allowed(self) -> int:
         """What a pronoun for it may be."""
         return self.grammatical | self.natural
+
+    def is_named_apart_from(self, other: "PartialEntity") -> bool:
+        """Whether both are people with names, and grammar has joined none of those."""
+        is_shared = any(name is theirs for name in self.names for theirs in other.names)
+        return bool(self.names and other.names) and not is_shared
 
 
 def _numbers(values: int) -> int:
@@ -47,7 +47,7 @@ class Entities:
     """The entity of each markable. One that nothing has joined is alone in its own."""
 
     def __init__(self, m: Markables) -> None:
-        self._m, self._of = m, dict[int, Growing]()
+        self._m, self._of = m, dict[int, PartialEntity]()
         self._values, self._is_person = (column.tolist() for column in m.shared(sureness))
         self._forms, self._likely, self._is_noun = (
             m.form.tolist(),
@@ -55,29 +55,28 @@ class Entities:
             m.is_noun_phrase.tolist(),
         )
         self._rivals = rivals(m)
-        if m.parse.headings:
-            for row in np.flatnonzero(m.shared(turns_of).is_heading & m.in_play).tolist():
-                self[row].role = m.bearers.get(row)
+        for turn in m.turns:
+            if (row := m.simple_at.get(turn.speaker)) is not None:
+                self[row].label = m.bearers.get(row)
 
-    def __getitem__(self, row: int) -> Growing:
+    def __getitem__(self, row: int) -> PartialEntity:
         return self._of.get(row) or self._of.setdefault(row, self._alone(row))
 
-    def _alone(self, row: int) -> Growing:
+    def _alone(self, row: int) -> PartialEntity:
         m, form, values, is_person = self._m, self._forms[row], self._values[row], self._is_person[row]
         if not self._is_noun[row]:
             if m.is_es[row] and predicate_noun(m.clauses, m.phrases[row].head) >= 0:
                 values = SINGULAR  # `es ist ein Roman` may be said of anything, so the scorer decides
-            voice = int(m.parse.voices[m.head[row]]) if m.person[row] == Person.POLITE else None
-            return Growing(
-                [row], 0, ANY if form == Form.OTHER_PRONOUN else values, True, False, False, None, voice
-            )
+            natural = ANY if form == Form.OTHER_PRONOUN else values
+            return PartialEntity([row], 0, natural, is_settled=True, has_noun=False)
         if form == Form.NAME and is_person:
             is_titled = m.parse.tags[m.phrases[row].head] == "NN" and m.article[row]  # das Kind Anna
-            return Growing(
-                [row], self._likely[row] if is_titled else 0, values, True, True, True, m.bearers[row], None
-            )
-        grammatical = self._likely[row] if is_person else values
-        return Growing([row], grammatical, values, False, is_person, True, None, None, self._contrast(row))
+            grammatical, names = self._likely[row] if is_titled else 0, (m.bearers[row],)
+            return PartialEntity([row], grammatical, values, is_settled=True, is_person=True, names=names)
+        grammatical, contrast = self._likely[row] if is_person else values, self._contrast(row)
+        return PartialEntity(
+            [row], grammatical, values, is_settled=False, is_person=is_person, contrast=contrast
+        )
 
     def _contrast(self, row: int) -> tuple[str, str] | None:
         parse, head = self._m.parse, self._m.phrases[row].head
@@ -85,11 +84,11 @@ class Entities:
         is_contrast = self._m.phrases[row].start < head and stem in WORDS["contrasts"]
         return (stem, parse.lemmas[head]) if is_contrast else None
 
-    def all(self) -> list[Growing]:
+    def all(self) -> list[PartialEntity]:
         """The entities with more than one mention."""
         return [entity for row, entity in self._of.items() if entity.rows[0] == row and len(entity.rows) > 1]
 
-    def disagree(self, one: Growing, other: Growing) -> bool:
+    def disagree(self, one: PartialEntity, other: PartialEntity) -> bool:
         """Two nouns need only the same number: `die Firma` can be `der Konzern`."""
         if not (one.has_noun and other.has_noun):
             return not one.allowed & other.allowed
@@ -98,12 +97,12 @@ class Entities:
             one.natural & other.natural if are_known_people else _numbers(one.allowed) & other.allowed
         )
 
-    def are_rivals(self, one: Growing, other: Growing) -> bool:
+    def are_rivals(self, one: PartialEntity, other: PartialEntity) -> bool:
         """Whether any two of their mentions are arguments of one verb, or a phrase and its part."""
         small, large = (one, other) if len(one.rows) <= len(other.rows) else (other, one)
         return any(self._of.get(rival) is large for row in small.rows for rival in self._rivals.get(row, ()))
 
-    def veto(self, one: Growing, other: Growing) -> Reason:
+    def veto(self, one: PartialEntity, other: PartialEntity) -> Reason:
         """Why two entities cannot be one, or `Reason.KEPT`."""
         if self.disagree(one, other):
             return Reason.AGREEMENT
@@ -115,14 +114,13 @@ class Entities:
         )
         if noun == other_noun and adjective != other_adjective:
             return Reason.CONTRAST
-        if one.role and other.role and one.role is not other.role:
+        if one.label and other.label and one.label is not other.label:
             return Reason.OTHER_NAME
-        first, second = one.person_named, other.person_named
-        if first and second and first is not second and min(len(first.words), len(second.words)) > 1:
+        if any(are_different_people(name, theirs) for name in one.names for theirs in other.names):
             return Reason.OTHER_NAME
         return Reason.KEPT
 
-    def join(self, one: Growing, other: Growing) -> Growing:
+    def join(self, one: PartialEntity, other: PartialEntity) -> PartialEntity:
         """Make two entities one."""
         small, large = (one, other) if len(one.rows) <= len(other.rows) else (other, one)
         if small is large:
@@ -131,16 +129,15 @@ class Entities:
         large.grammatical |= small.grammatical
         large.is_person |= small.is_person
         large.has_noun |= small.has_noun
-        large.person_named = large.person_named or small.person_named
-        large.addressed_in = one.addressed_in if one.addressed_in is not None else other.addressed_in
+        large.names += tuple(name for name in small.names if not any(name is own for own in large.names))
         large.contrast = large.contrast or small.contrast
-        large.role = large.role or small.role
+        large.label = large.label or small.label
         large.rows += small.rows
         self._of.update(dict.fromkeys(small.rows, large))
         return large
 
 
-def _natural_of_both(one: Growing, other: Growing) -> tuple[int, bool]:
+def _natural_of_both(one: PartialEntity, other: PartialEntity) -> tuple[int, bool]:
     shared = one.natural & other.natural
     if one.has_noun != other.has_noun:
         noun, pronoun = (one, other) if one.has_noun else (other, one)

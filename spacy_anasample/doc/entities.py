@@ -1,5 +1,6 @@
 """Entities and chains, as views of the records on a Doc."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -11,7 +12,7 @@ from spacy.tokens import Doc, Span, Token
 from ..grammar.agreement import FEMININE, MASCULINE, NEUTER, PLURAL
 from .cleaning import one_line
 from .migration import mentions_of_version_1
-from .store import MENTIONS, RESOLVED, MentionRecord, data_of, key, read_all, span_at, word_at
+from .store import MENTIONS, QUOTATIONS, RESOLVED, MentionRecord, QuotationRecord, absolute, data_of, key, read_all, span_at, word_at
 
 NOUN_KINDS = ("name", "definite", "indefinite")
 _GENDERS = {MASCULINE: "masculine", FEMININE: "feminine", NEUTER: "neuter"}
@@ -63,10 +64,17 @@ class Index(NamedTuple):
     outlines: list[Outline]
     by_mention: dict[Extent, int]
     by_token: dict[int, int]
+    by_identity: dict[tuple[int, ...], int]  # by the place of the first mention, even one that was cut off
 
 
 # Without this, asking each token of a book for its entity would read all records each time.
 _INDEXES: WeakKeyDictionary[Doc, tuple[tuple[Any, ...], Index]] = WeakKeyDictionary()
+
+
+def _speaking_or_addressed(doc: Doc) -> Iterator[tuple[int, ...]]:
+    for origin, all_here in read_all(doc, QUOTATIONS):
+        for record in map(QuotationRecord._make, all_here):
+            yield from (absolute(origin, place) for place in (record.speaker, record.addressee) if place)
 
 
 def _read_index(doc: Doc) -> Index:
@@ -78,9 +86,7 @@ def _read_index(doc: Doc) -> Index:
     found = []
     for origin, mention in chain(stored, mentions_of_version_1(doc)):
         if span := (span_at if mention.kind in NOUN_KINDS else word_at)(doc, origin, mention.place):
-            identities = [
-                (origin + distance, *rest) for distance, *rest in (mention.entity, *mention.members)
-            ]
+            identities = [absolute(origin, place) for place in (mention.entity, *mention.members)]
             found.append(((span.start, span.end), identities, mention))
     outlines, members, taken = dict[Any, Outline](), dict[Any, list[Any]](), set[Extent]()
     for extent, (identity, *others), mention in sorted(found, key=lambda item: item[0]):
@@ -90,7 +96,7 @@ def _read_index(doc: Doc) -> Index:
             outline.kinds[extent] = mention.kind
             outline.name = extent if mention.is_name else outline.name
     # A pronoun alone is what is left of an entity that was cut off.
-    listed = {member for others in members.values() for member in others}
+    listed = {member for others in members.values() for member in others} | set(_speaking_or_addressed(doc))
     kept = [i for i, o in outlines.items() if len(o.kinds) > 1 or o.nouns or members[i] or i in listed]
     numbers = {identity: number for number, identity in enumerate(kept)}
     for identity in kept:
@@ -100,7 +106,7 @@ def _read_index(doc: Doc) -> Index:
     by_mention = {extent: numbers[identity] for identity in kept for extent in outlines[identity].kinds}
     outermost_first = sorted(by_mention, key=lambda extent: -len(range(*extent)))
     by_token = {token: by_mention[extent] for extent in outermost_first for token in range(*extent)}
-    return Index([outlines[identity] for identity in kept], by_mention, by_token)
+    return Index([outlines[identity] for identity in kept], by_mention, by_token, numbers)
 
 
 def index_of(doc: Doc) -> Index:

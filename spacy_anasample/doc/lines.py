@@ -5,13 +5,12 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median
 
+from ..grammar.labels import match_label
 from ..grammar.words import WORDS
 
 # Set in a proportional font, full lines differ in length by about this much.
 FULL_SHARE = 0.8
 _ITEM = re.compile(r"([-–*•·▪●◦]|\d{1,2}[.)]|[a-z]\))\s")
-_LABEL = re.compile(r"([A-ZÄÖÜ][\w.-]* ?){1,3}: ")
-_HEADING = re.compile(r"([A-ZÄÖÜ][\w-]+(?: [A-ZÄÖÜ][\w-]+){0,2})(?:\. | \()")
 _SENTENCE_END = re.compile(r"[.!?…:][\"“”«»’')\]]*$")
 _ADJECTIVE_ENDINGS = ("e", "en", "er", "es", "em")
 
@@ -22,9 +21,10 @@ def _runs_on(line: str, following: str) -> bool:
     return starts_small or line.rpartition(" ")[2].lower() in WORDS["never_last"]
 
 
-def _heading(line: str) -> str:
-    """What may be a speaker's name in a play: `Hanne. Wer klopft?`"""
-    return found[1] if (found := _HEADING.match(line)) else ""
+def _label(line: str, marks: str) -> str:
+    """The name that opens a line and ends in one of the marks: `Hanne. Wer klopft?`, `[09:14] Nele: Ja`."""
+    found = match_label(line)
+    return found["name"] if found and found["mark"] in marks else ""
 
 
 def boundaries(lines: list[str]) -> list[bool]:
@@ -36,9 +36,9 @@ def boundaries(lines: list[str]) -> list[bool]:
     wrapped = [len(line) for line, following in neighbours if _runs_on(line, following) and line[-1] != ","]
     width = median(wrapped) if wrapped else None
     headings = Counter(
-        _heading(following) for line, following in neighbours if _SENTENCE_END.search(line[-8:])
+        _label(following, ".") for line, following in neighbours if _SENTENCE_END.search(line[-8:])
     )
-    headings.update(map(_heading, lines[:1]))
+    headings.update(_label(line, ".") for line in lines[:1])
     speakers = {name for name, turns in headings.items() if name and turns > 1}
 
     def is_boundary(line: str, following: str) -> bool:
@@ -46,9 +46,9 @@ def boundaries(lines: list[str]) -> list[bool]:
         is_full = width is not None and len(line) + 1 + len(next_word) > FULL_SHARE * width
         if _ITEM.match(following) and not _runs_on(line, following):
             return not is_full or bool(_ITEM.match(line))
-        if _LABEL.match(following) and (_LABEL.match(line) or not is_full) and not _runs_on(line, following):
+        if _label(following, ":>") and (_label(line, ":>") or not (is_full or _runs_on(line, following))):
             return True
-        if len(speakers) > 1 and _heading(following) in speakers and _SENTENCE_END.search(line[-8:]):
+        if len(speakers) > 1 and _label(following, ".") in speakers and _SENTENCE_END.search(line[-8:]):
             return True
         if _runs_on(line, following) or _SENTENCE_END.search(line[-8:]) or is_full:
             return False

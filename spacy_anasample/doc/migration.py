@@ -6,15 +6,11 @@ from spacy.tokens import Doc
 
 from ..grammar.agreement import ANY
 from ..support.partition import Partition
-from .store import LINK, SAME, LinkRecord, MentionRecord, Place, read_all, span_at, word_at
+from .store import LINK, SAME, LinkRecord, MentionRecord, absolute, read_all, span_at, word_at
 
 
 def mentions_of_version_1(doc: Doc) -> Iterator[tuple[int, MentionRecord]]:
     """The mentions that old links imply, with all places counted from the start of the Doc."""
-
-    def absolute(origin: int, place: Place) -> tuple[int, ...]:
-        distance, *rest = place
-        return origin + distance, *rest
 
     edges = [
         (absolute(at, one), absolute(at, other)) for at, pairs in read_all(doc, SAME) for one, other in pairs

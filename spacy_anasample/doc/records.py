@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
+from typing import Any
 
 from ..decoding.resolution import Resolution
 from ..grammar.markables import Markables
@@ -9,12 +10,15 @@ from ..grammar.pronouns import KINDS, Kind
 from .store import (
     LINK,
     MENTIONS,
+    QUOTATIONS,
     RESOLVED,
     UNLINKED,
     VERSION,
+    Key,
     LinkRecord,
     MentionRecord,
     Place,
+    QuotationRecord,
     Records,
     checksum,
     key,
@@ -35,27 +39,29 @@ def _seen_from(origin: int, place: Place) -> Place:
     return start - origin, length, checksum
 
 
+def _add(records: Records, slot: Key, record: tuple[Any, ...]) -> None:
+    records[slot] = (*records.get(slot, (VERSION,)), tuple(record))
+
+
 def records_by_doc(resolution: Resolution, locators: Mapping[int, Locate]) -> list[Records]:
     """One set of records for each Doc of the batch. That of a cleaned copy is for the user's own Doc."""
     m = resolution.markables
-    offsets, words, spaces = m.parse.characters.tolist(), m.parse.raw_words, m.parse.spaces
+    offsets = m.parse.characters.tolist()
     docs: list[int] = m.doc.tolist()
     records: list[Records] = [{key(RESOLVED, 0): (VERSION, False)} for _ in m.parse.docs]
 
-    def place_of(row: int, start: int, end: int) -> Place:
-        text = words[end - 1]
-        if end - start > 1:
-            text = "".join([words[token] + " " * spaces[token] for token in range(start, end - 1)]) + text
-        if locate := locators.get(docs[row]):
+    def place_of(doc: int, start: int, end: int) -> Place:
+        text = m.parse.text(start, end)
+        if locate := locators.get(doc):
             return locate(offsets[start], offsets[start] + len(text))
         return offsets[start], len(text), checksum(text)
 
     @cache
     def phrase(row: int) -> Place:
-        return place_of(row, m.phrases[row].start, m.phrases[row].end)
+        return place_of(docs[row], m.phrases[row].start, m.phrases[row].end)
 
     def head(row: int) -> Place:
-        return place_of(row, m.phrases[row].head, m.phrases[row].head + 1)
+        return place_of(docs[row], m.phrases[row].head, m.phrases[row].head + 1)
 
     kinds = {link.anaphor: KINDS[link.kind] for link in resolution.links}
     for link in resolution.links:
@@ -90,6 +96,15 @@ def records_by_doc(resolution: Resolution, locators: Mapping[int, Locate]) -> li
                 entity.values,
                 tuple(_seen_from(origin, phrase(first_of[member])) for member in entity.members),
             )
-            target, slot = records[docs[row]], key(MENTIONS, origin)
-            target[slot] = (*target.get(slot, (VERSION,)), tuple(mention))
+            _add(records[docs[row]], key(MENTIONS, origin), mention)
+    for speech in resolution.speeches:
+        turn = m.turns[speech.turn]
+        doc = int(m.parse.doc_of[turn.start])
+        origin, *_ = place = place_of(doc, turn.start, turn.end)
+        speaker, addressee = (
+            _seen_from(origin, phrase(first_of[row])) if row >= 0 else None
+            for row in (speech.speaker, speech.addressee)
+        )
+        quotation = QuotationRecord(_seen_from(origin, place), speaker, addressee, speech.score)
+        _add(records[doc], key(QUOTATIONS, origin), quotation)
     return records

@@ -17,12 +17,13 @@ VERSION = 3
 # Each value is the version, followed by the fields of a record, or by several records.
 LINK = "anaphora_link_record"  # the fields of a LinkRecord
 MENTIONS = "anaphora_mention_record"  # a MentionRecord for each mention that starts here
+QUOTATIONS = "anaphora_quotation_record"  # from version 3: a QuotationRecord for each that starts here
 UNLINKED = "anaphora_unlinked_record"  # the place of a pronoun with no link
 PLAN = "anaphora_plan_record"  # the fields of a PlanRecord
 RESOLVED = "anaphora_resolved_record"  # at the first token: whether the Doc has its plans stored
 EXTENT = "anaphora_extent_record"  # at the first token, from version 3: the length of the resolved text
 SAME = "anaphora_same_record"  # only in version 1: pairs of places of coreferent noun phrases
-NAMES = (LINK, MENTIONS, UNLINKED, PLAN, RESOLVED, EXTENT, SAME)
+NAMES = (LINK, MENTIONS, QUOTATIONS, UNLINKED, PLAN, RESOLVED, EXTENT, SAME)
 # A plain DocBin drops `user_data`, and keeps the attributes of span groups. An empty one holds a copy.
 # `Doc.from_docs` and `to_json` drop those attributes. They would keep a span's label, but records in labels
 # would stay in the vocabulary's strings for ever.
@@ -60,6 +61,15 @@ class MentionRecord(NamedTuple):
     members: Sequence[Place]  # of a group: the first mention of each
 
 
+class QuotationRecord(NamedTuple):
+    """A quotation or a labelled turn, with the first mention of its speaker and of its addressee."""
+
+    place: Place
+    speaker: Place | None
+    addressee: Place | None
+    score: float
+
+
 class PlanRecord(NamedTuple):
     """How to rewrite a pronoun. Stored only where it was worked out on a cleaned copy of the text."""
 
@@ -71,6 +81,12 @@ class PlanRecord(NamedTuple):
 def checksum(text: str) -> int:
     """What a place keeps of its text."""
     return zlib.crc32(text.encode("utf-8", "surrogatepass"))
+
+
+def absolute(origin: int, place: Place) -> tuple[int, ...]:
+    """A place as seen from the start of the Doc."""
+    distance, *rest = place
+    return origin + distance, *rest
 
 
 def key(name: str, offset: int) -> Key:

@@ -21,6 +21,7 @@ from .persons import Person, has_generic_owner, person_of
 from .phrases import find_phrases
 from .pronouns import ADVERBS, ES, Kind
 from .repairs import repaired_parse
+from .turns import find_turns
 
 T = TypeVar("T")
 _KINDS_OF_OTHER_PRONOUNS = {
@@ -57,6 +58,9 @@ class Markables:
         extents = [(p.head, p.start, p.end, p.kind) for p in phrases]
         self.head, self.start, self.end, self.kind = int_columns(extents, 4).copy()
         self.doc, self.sentence = parse.doc_of[self.head], parse.sentences[self.head]
+        self.turns, self.turn_of_token = find_turns(parse)
+        self.turn = self.turn_of_token[self.head]
+        self.turn_kind = _column([turn.kind for turn in self.turns])[self.turn]
         self.position = parse.positions[self.head]
         self.is_coordination = _column([bool(p.conjuncts) for p in phrases]).astype(bool)
         self.simple_at = {t: i for i, p in enumerate(phrases) if not p.conjuncts for t in p.core}
@@ -243,10 +247,7 @@ class Markables:
 
     @cached_property
     def identity(self) -> Array:
-        """The first markable that is certainly the same entity, by its name or an apposition.
-
-        With `full`, so is each `wir` of one voice.
-        """
+        """The first markable that is certainly the same entity, by its name or an apposition."""
         first = list(range(len(self)))
         apposed = (self.function == Function.APPOSITION) & (self.container >= 0) & self.is_noun_phrase
         anchors = dict(zip(np.flatnonzero(apposed).tolist(), self.container[apposed].tolist(), strict=True))
@@ -256,10 +257,6 @@ class Markables:
             anchor = anchors.get(row, row)
             if anchor < row and first[row] == row and self._is_apposition(row, anchor):
                 first[row] = first[anchor]
-        if self.full:
-            voices: dict[tuple[int, int], int] = {}
-            for row in np.flatnonzero(self.person == Person.SPEAKERS).tolist():
-                first[row] = voices.setdefault((self.doc[row], self.parse.voices[self.head[row]]), row)
         return _column(first)
 
     @property
@@ -302,13 +299,6 @@ class Markables:
             else:
                 rows.append(find(words[phrase.head]) if phrase.kind == Kind.NONE else 0)
         return _column(rows)
-
-    @cached_property
-    def in_play(self) -> Array:
-        """Each markable of a Doc whose turns have headings."""
-        is_play = np.zeros(len(self.parse.docs), dtype=bool)
-        is_play[self.parse.doc_of[list(self.parse.headings)]] = True
-        return cast(Array, is_play[self.doc])
 
     @cached_property
     def is_human(self) -> Array:

@@ -41,6 +41,18 @@ class Bearer:
     same_as: "Bearer | None" = None  # once a full name has shown that two short ones are one person
 
 
+def are_different_people(one: Bearer, other: Bearer) -> bool:
+    """Whether two names rule each other out. `Lene` may be `Magdalene` or `Nimptsch`, but not `Käthe`."""
+    if one is other:
+        return False
+    short, full = sorted((one.words, other.words), key=len)
+    if len(short) != 1:
+        return len(short) > 1
+    if any(short[0][:4] in word or word[:4] in short[0] for word in full):
+        return False
+    return len(full) > 1 or bool(first_name_gender(short[0])) == bool(first_name_gender(full[0]))
+
+
 def _is_title(parse: Parse, token: int, following: int) -> bool:
     """A noun for a person, or before a first name any common word."""
     word = parse.words[token]
@@ -57,12 +69,14 @@ def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str,
     is_plain_noun = len(core) == 1 and parse.tags[head] == "NN" and parse.deps[head] != "pnc"
     if phrase.conjuncts or (is_plain_noun and parse.entities[head] != "PER"):
         return ()
+    if phrase.start in parse.label_names and len(core) > 1 and len(parse.words[core[-1]]) <= 2:
+        return (" ".join(parse.lower[token] for token in core),)  # `Sprecher 2` is no `Sprecher 1`
     tokens = [t for t in core if parse.tags[t] in ("NE", "NNE", "FM") or parse.deps[t] == "pnc"]
     if not tokens or tokens[-1] < core[-1]:
         # Surnames such as Koch are often tagged as nouns.
         last = core[-1]
         follows_name = bool(tokens) or parse.lower[core[0]] in WORDS["name_affixes"]
-        is_bare = not has_determiner or phrase.start in parse.headings  # DER WIRT
+        is_bare = not has_determiner or phrase.start in parse.label_names  # DER WIRT
         if (follows_name and len(core) > 1) or (parse.entities[last] == "PER" and is_bare):
             tokens.append(last)
     if not tokens:
@@ -95,7 +109,7 @@ class NameIndex:
         parse, last = self._parse, phrase.core[-1]
         words = self._without_genitive(words, phrase)
         is_person = parse.entities[last] in ("PER", "")
-        is_telling = len(phrase.core) + len(words) > 2 or phrase.start in parse.headings
+        is_telling = len(phrase.core) + len(words) > 2 or phrase.start in parse.label_names
         gender = personal_gender(parse, phrase) if is_person and is_telling else 0
         if len(words) == 1 and words[0] in self._couples:
             is_person, gender = True, _gender_in_couple(parse, phrase)
@@ -178,8 +192,8 @@ def _couples(parse: Parse, named: list[tuple[Phrase, tuple[str, ...]]]) -> set[s
     ]
     women = {name for phrase, name in short if parse.lower[phrase.core[0]] == "frau"}
     # In a play, `DÖRR` and `FRAU DÖRR` are two speakers.
-    bare = {words[0] for phrase, words in named if parse.headings.get(phrase.start) == phrase.start + 1}
-    wives = {name for phrase, name in short if name in women and phrase.start in parse.headings}
+    bare = {words[0] for phrase, words in named if parse.label_names.get(phrase.start) == phrase.start + 1}
+    wives = {name for phrase, name in short if name in women and phrase.start in parse.label_names}
     men = Counter(
         name for phrase, name in short if name in women and _marked_gender(parse, phrase) == MASCULINE
     )

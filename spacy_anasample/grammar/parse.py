@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import compress, count
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
@@ -13,13 +14,15 @@ from spacy.training.batchers import minibatch_by_words
 
 from ..errors import AnasampleError
 from ..support.arrays import Array, run_starts
-from .words import WORDS
+
+if TYPE_CHECKING:
+    from .labels import Label
+    from .quotations import Quoted
 
 # Enough tokens to spread the fixed cost of a batch, and few enough to stay in the processor's cache.
 BATCH_TOKENS = 8000
 # No real phrase is nested this deep; the bound keeps degenerate parses linear.
 MAX_CLIMB = 24
-MAX_LABEL_TOKENS = 6
 _STRINGS = ["ORTH", "LEMMA", "TAG", "DEP", "MORPH", "ENT_TYPE"]
 _NUMBERS = ["HEAD", "SENT_START", "SPACY", "IDX"]
 _REQUIRED = {
@@ -136,9 +139,13 @@ class Parse:
         self.positions: Array = np.cumsum(~is_space)
         self._space_tokens: list[int] = np.flatnonzero(is_space).tolist()
         self.sentences = self._number_sentences(sentence_starts == 1)
-        self.any_gender: set[int] = set()  # forms such as `sein*ihr`, which repairs find
-        self.headings: dict[int, int] = {}  # the first token of each in a play, and the one after it
         self.children = _group_by_head(heads, np.flatnonzero((head_steps != 0) & ~is_space))
+        # `repaired_parse` fills in the rest.
+        self.any_gender: set[int] = set()  # forms such as `sein*ihr`
+        self.quoted: list[Quoted] = []
+        self.quotations: Array = np.zeros(self.size, dtype=np.int64)  # a number for each of those, or 0
+        self.labels: list[Label] = []
+        self.label_names: dict[int, int] = {}  # the first token of the name in each, and the one after it
 
     def _strings(self, table: Array) -> tuple[list[str], Array]:
         """The distinct strings, and for each of the string columns their numbers by token."""
@@ -225,47 +232,29 @@ class Parse:
         numbers: Array = breaks.cumsum()
         return numbers
 
-    @cached_property
-    def quotations(self) -> Array:
-        """The number of the quotation that each token stands in, or 0."""
-        numbers = np.zeros(self.size, dtype=np.int64)
-        opened, marks = -1, WORDS["quotes"]
-        for token in tokens_where(self.words, marks):
-            starts_word = not self.spaces[token] and self.word_at(self.after(token))[:1].isalnum()
-            if self.words[token] in WORDS["opening_quotes"] or starts_word:
-                opened = token
-            elif opened >= 0 and self.doc_of[opened] == self.doc_of[token]:
-                numbers[opened:token] = opened + 1
-                opened = -1
-        return numbers
+    def opens_paragraph(self, token: int) -> bool:
+        """Whether no word stands before a token in its paragraph."""
+        before = self.before(token)
+        return before < 0 or bool(self.paragraphs[before] != self.paragraphs[token])
 
     @cached_property
-    def line_starts(self) -> list[int]:
-        """The first token of each line."""
+    def _line_ends(self) -> list[int]:
+        return sorted({*self.offsets[1:], *(t for t in self._space_tokens if "\n" in self.words[t])})
+
+    def line_end(self, token: int) -> int:
+        """The token after the last word of a token's line."""
+        return self._line_ends[min(bisect_right(self._line_ends, token), len(self._line_ends) - 1)]
+
+    @cached_property
+    def lines(self) -> list[tuple[int, int]]:
+        """The first token and the end of each line that has words."""
         after_breaks = (token + 1 for token in self._space_tokens if "\n" in self.words[token])
-        return sorted({*self.offsets, *after_breaks} - {self.size})
+        firsts = sorted({*self.offsets, *after_breaks} - {self.size})
+        return [(first, self.line_end(first)) for first in firsts if not self.is_space[first]]
 
-    @cached_property
-    def labels(self) -> dict[int, int]:
-        """The first token and the end of each speaker's label: a heading, or `Frau Roth:` on a line."""
-        found = dict(self.headings)
-        for first in self.line_starts:
-            words = self.words[first : first + MAX_LABEL_TOKENS + 1]
-            if ":" in words[1:] and self.doc_of[first] == self.doc_of[colon := first + words.index(":", 1)]:
-                is_name = all(tag[:1] in "N$" for tag in self.tags[first:colon]) and words[0][0].isupper()
-                if is_name and not any(self.is_space[first:colon]):
-                    found[first] = colon
-        return dict(sorted(found.items()))
-
-    @cached_property
-    def turns(self) -> Array:
-        """For each token, the first token of the speaker's label that it stands under, or -1."""
-        marks = np.full(self.size, -1)
-        marks[list(self.labels)] = list(self.labels)
-        latest = np.maximum.accumulate(marks)
-        return np.where(latest >= np.array(self.offsets)[self.doc_of], latest, -1)
-
-    @cached_property
-    def voices(self) -> Array:
-        """A number for the quotation or the labelled turn that each token stands in, or 0."""
-        return np.where(self.quotations > 0, self.quotations, -1 - self.turns)
+    def text(self, start: int, end: int) -> str:
+        """Some tokens as they were written."""
+        if end - start == 1:
+            return str(self.raw_words[start])
+        pieces = zip(self.raw_words[start : end - 1], self.spaces[start : end - 1], strict=True)
+        return "".join([word + " " if space else word for word, space in pieces]) + self.raw_words[end - 1]

@@ -1,89 +1,96 @@
-"""Who speaks a quotation or a labelled turn, and who is addressed by name."""
+"""Find the stretches of text between quotation marks, in any German style."""
 
-from itertools import pairwise
-from typing import cast
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
 
-import numpy as np
+from .parse import Parse, tokens_where
 
-from ..support.arrays import Array, one_of, run_starts
-from .clauses import Function
-from .forms import Article, Form
-from .markables import Markables
-from .parse import MAX_CLIMB
-from .words import WORDS
-
-
-def _subject_near(m: Markables, token: int, step: int) -> int:
-    """The nearest subject in one direction, within the token's sentence and outside quotations."""
-    first = int(m.head.searchsorted(token, "left" if step > 0 else "right")) - (step < 0)
-    rows = [row for row in range(first, first + step * MAX_CLIMB, step) if 0 <= row < len(m)]
-    rows = [
-        row
-        for row in rows
-        if m.sentence[row] == m.parse.sentences[token] and not m.parse.quotations[m.head[row]]
-    ]
-    return next((row for row in rows if m.function[row] == Function.SUBJECT), rows[0] if rows else -1)
-
-
-def _speaker(m: Markables, opening: int, closing: int, previous: tuple[int, int]) -> int:
-    """`„…“, sagte Eva` or `Eva sagte: „…“`. Else a quotation goes on from the last in its paragraph."""
-    parse = m.parse
-    after, before = parse.after(closing), parse.before(opening)
-    after = parse.after(after) if parse.word_at(after) == "," else after
-    if (
-        after >= 0
-        and parse.words[after].islower()
-        and (parse.tags[after].endswith("FIN") or parse.lower[after] == "so")
-    ):
-        return _subject_near(m, after, 1)
-    if parse.word_at(before) == ":":
-        return _subject_near(m, before, -1)
-    last_closing, last_speaker = previous
-    is_same_paragraph = parse.paragraphs[last_closing] == parse.paragraphs[opening]
-    if last_speaker >= 0 and is_same_paragraph and parse.doc_of[last_closing] == parse.doc_of[opening]:
-        return last_speaker
-    is_mid_paragraph = before >= 0 and parse.paragraphs[before] == parse.paragraphs[opening]
-    return _subject_near(m, before, -1) if is_mid_paragraph else -1
+# Each opening mark, with the marks that people close it with.
+_CLOSERS = {
+    "„": '“”"',
+    "‚": "‘’'",
+    "»": "«",
+    "«": "»",
+    "›": "‹",
+    "‹": "›",
+    '"': '"“”',
+    "“": '”“"',
+    "``": "''",
+}
+_MARK = re.compile("``|''|[„‚»«›‹\"“”‘]|^[’']$")
+# In tokens. A mark that finds no partner within this reach is a slip, or an inch.
+LONGEST_QUOTATION, LONGEST_UNCLOSED = 3000, 300
+MAX_DEPTH = 4
 
 
-def speakers(m: Markables) -> Array:
-    """For each markable, the one that speaks it, or -1. Use it through `Markables.shared`."""
-    parse, previous = m.parse, (0, -1)
-    by_voice = {-1 - first: _subject_near(m, end - 1, -1) for first, end in parse.labels.items()}
-    starts = run_starts(parse.quotations).tolist()
-    for opening, closing in pairwise(starts):
-        if parse.quotations[opening] and parse.words[closing] in WORDS["quotes"]:
-            previous = closing, _speaker(m, opening, closing, previous)
-            _, by_voice[int(parse.quotations[opening])] = previous
-    return np.array([by_voice.get(voice, -1) for voice in parse.voices[m.head].tolist()], dtype=np.int64)
+class Quoted(NamedTuple):
+    """A stretch of tokens with its marks. One that was never closed ends with its paragraph."""
+
+    start: int
+    end: int
 
 
-def vocatives(m: Markables) -> Array:
-    """Each phrase with no article that commas set off, as in `Sie irren, Frau Roth.`"""
-    parse = m.parse
-    flags = m.is_noun_phrase & one_of(m.article, Article.NONE, Article.POSSESSIVE)
-    flags &= ~one_of(m.function, Function.ADVERBIAL, Function.ATTRIBUTE, Function.GENITIVE)
-    flags &= one_of(m.form, Form.NAME, Form.COORDINATION) | m.is_human
-
-    def is_set_off(row: int) -> bool:
-        before, after = parse.before(m.phrases[row].start), parse.after(m.phrases[row].end - 1)
-        is_opened = before < 0 or parse.tags[before][:1] == "$" or parse.lower[before] in WORDS["greetings"]
-        return is_opened and (
-            parse.word_at(after) in (",", "!")
-            or (parse.word_at(before) == "," and parse.tag_at(after) == "$.")
-        )
-
-    flags[flags] = list(map(is_set_off, np.flatnonzero(flags).tolist()))
-    return cast(Array, flags)
+class _Mark(NamedTuple):
+    token: int
+    text: str
+    may_open: bool
+    may_close: bool
 
 
-def addresses_by_title(m: Markables) -> Array:
-    """Each `Sie` or `Ihr` that opens a sentence with an address such as `Frau Roth` or `liebe Gäste`."""
-    titles = WORDS["female_titles"] | WORDS["male_titles"] | {"liebe", "lieber"}
-    rows = [
-        row for row in np.flatnonzero(m.shared(vocatives)).tolist() if m.parse.lower[m.start[row]] in titles
-    ]
-    places = m.sentence * 2 + (m.parse.quotations[m.head] > 0)
-    # After a name or a noun, a title is an apposition: `Sie wählten die Chefin, Frau Roth.`
-    rows = [row for row in rows if m.container[row] < 0 or not m.likely[m.container[row]] & m.likely[row]]
-    return cast(Array, m.may_be_polite & np.isin(places, places[rows]))
+def _marks(parse: Parse) -> Iterator[_Mark]:
+    """The spaces around a mark show whether it opens or closes: `»` does either, by the style."""
+    marked = {word for word in set(parse.words) if not word.isalnum() and _MARK.search(word)}
+    for token in tokens_where(parse.words, marked) if marked else ():
+        word = parse.words[token]
+        before = parse.words[token - 1] if parse.before(token) == token - 1 >= 0 else " "
+        after = parse.words[token + 1] if parse.after(token) == token + 1 else " "
+        around = " " if parse.spaces[token - 1] else before[-1], " " if parse.spaces[token] else after[0]
+        for match in _MARK.finditer(word):
+            left, right = (around[0] + word)[match.start()], (word + around[1])[match.end()]
+            only_opens = left in " ([" and right not in " ,;)"
+            only_closes = left not in " ([:" and not right.isalnum()
+            yield _Mark(token, match[0], match[0] in _CLOSERS and not only_closes, not only_opens)
+
+
+def _to_end_of_paragraph(parse: Parse, opening: _Mark, latest: int, limit: int) -> Iterator[Quoted]:
+    """`latest` is the opening mark, or its repetition at the start of a later paragraph."""
+    end = min(int(parse.paragraphs.searchsorted(parse.paragraphs[latest], "right")), limit)
+    if end - latest <= LONGEST_UNCLOSED and opening.text in "„»«" and end > latest + 1:
+        yield Quoted(opening.token, end)
+
+
+def _of_doc(parse: Parse, marks: Iterator[_Mark], doc_end: int) -> Iterator[Quoted]:
+    unclosed: list[tuple[_Mark, int]] = []  # each open mark, and the token of its latest repetition
+    for mark in marks:
+        closes = [mark.may_close and mark.text in _CLOSERS[opening.text] for opening, _ in unclosed]
+        repeats = [mark.may_open and mark.text == opening.text for opening, _ in unclosed]
+        if any(closes):
+            depth = len(closes) - 1 - closes[::-1].index(True)
+            opening, latest = unclosed[depth]
+            del unclosed[depth:]
+            if mark.token - latest <= LONGEST_QUOTATION:
+                yield Quoted(opening.token, mark.token + 1)
+            continue
+        if any(repeats):
+            depth = repeats.index(True)
+            opening, latest = unclosed[depth]
+            paragraphs_later = parse.paragraphs[mark.token] - parse.paragraphs[latest]
+            if paragraphs_later == 1 and parse.opens_paragraph(mark.token):
+                unclosed[depth:] = [(opening, mark.token)]  # a long speech opens each paragraph anew
+                continue
+            if paragraphs_later or len(unclosed) >= MAX_DEPTH:
+                del unclosed[depth:]
+                yield from _to_end_of_paragraph(parse, opening, latest, mark.token)
+        if mark.may_open:
+            unclosed.append((mark, mark.token))
+    for opening, latest in unclosed[-1:]:
+        yield from _to_end_of_paragraph(parse, opening, latest, doc_end)
+
+
+def find_quoted(parse: Parse) -> list[Quoted]:
+    """All quoted stretches of a batch, each before those inside it. Titles are among them."""
+    by_doc = groupby(_marks(parse), lambda mark: int(parse.doc_of[mark.token]))
+    found = [quoted for doc, marks in by_doc for quoted in _of_doc(parse, marks, parse.offsets[doc + 1])]
+    return sorted(found, key=lambda quoted: (quoted.start, -quoted.end))

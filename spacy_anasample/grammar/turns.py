@@ -1,101 +1,135 @@
-"""Where each markable stands in a dialogue whose turns open with the speaker's name."""
+"""Divide a text into turns: the stretches that each have one speaker."""
 
+from collections.abc import Iterator
+from enum import IntEnum
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from ..support.arrays import Array, one_of
-from .clauses import Function
-from .markables import Markables
-from .parse import Parse, tokens_where
-from .persons import Person
-from .pronouns import Kind, is_mid_sentence
+from ..support.arrays import Array
+from .labels import Label, Role
+from .parse import Parse
+from .persons import PERSON_OF_WORD
+from .pronouns import is_mid_sentence
+from .quotations import Quoted
+from .words import WORDS
 
-_LOUD_MARKS = frozenset({"!", "?", "...", "…", "–"})
-
-
-class Turns(NamedTuple):
-    """Columns of shape (markables,). Columns of rows use -1 for none."""
-
-    is_heading: Array
-    number: Array  # of the turn, counted through the batch
-    heading: Array
-    heading_before: Array
-    heading_after: Array
-    word: Array  # one number for the markables of a Doc with the same head, in any case
-    in_direction: Array  # in brackets, or in the sentence that a heading opens with no full stop
-    in_last_sentence: Array  # of its turn
-    in_personal_sentence: Array  # with a first or second person
-    in_loud_sentence: Array
-    has_odd_capital: Array  # a pronoun in mid-sentence, such as the `Er` of old address
+_ENDS_OF_SPEECH = tuple(".!?…–-,:;")
 
 
-def _directions(parse: Parse) -> Array:
-    """The tokens that are marked as stage directions."""
-    flags, opened = np.zeros(parse.size, dtype=bool), -1
-    for token in tokens_where(parse.words, {"(", ")"}):
-        if parse.words[token] == ")" and opened >= 0 and parse.turns[opened] == parse.turns[token]:
-            flags[opened:token] = True
-        opened = token if parse.words[token] == "(" else -1
-    unbracketed = [end for end in parse.headings.values() if parse.words[end][0] not in ".:(\n"]
-    return np.asarray((flags | np.isin(parse.sentences, parse.sentences[unbracketed])) & (parse.turns >= 0))
+class TurnKind(IntEnum):
+    """How a turn is marked."""
+
+    NARRATION = 0  # the narrator's or the writer's own text
+    QUOTATION = 1
+    LABELLED = 2  # a line of a chat, a speech in a play
+    MAIL = 3
+    QUESTION = 4
+    ANSWER = 5
 
 
-def turns_of(m: Markables) -> Turns:
-    """Use it through `Markables.shared`."""
-    parse, heads = m.parse, m.head.tolist()
-    turn = parse.turns[m.head]
-    is_heading = (m.start == turn) & ~m.is_coordination
-    number, headings = is_heading.cumsum() - 1, np.append(np.flatnonzero(is_heading), [-1, -1])
+_KINDS = {
+    Role.SPEAKER: TurnKind.LABELLED,
+    Role.SENDER: TurnKind.MAIL,
+    Role.QUESTION: TurnKind.QUESTION,
+    Role.ANSWER: TurnKind.ANSWER,
+}
 
-    def heading(step: int) -> Array:
-        rows = headings[number + step]
-        return np.where((turn >= 0) & (m.doc[rows] == m.doc), rows, -1)
 
-    words: dict[tuple[int, str], int] = {}
-    spellings = zip(m.doc.tolist(), map(parse.lower.__getitem__, heads), strict=True)
-    has_odd_capital = m.is_personal_or_possessive.copy()
-    has_odd_capital[has_odd_capital] = [
-        parse.words[head][0].isupper() and is_mid_sentence(parse, head)
-        for head in m.head[has_odd_capital].tolist()
-    ]
-    ends_turn = (np.diff(turn, append=-1) != 0) & (turn >= 0)
-    return Turns(
-        is_heading=is_heading,
-        number=number,
-        heading=heading(0),
-        heading_before=heading(-1),
-        heading_after=heading(1),
-        word=np.array([words.setdefault(spelling, len(words)) for spelling in spellings], dtype=np.int64),
-        in_direction=_directions(parse)[m.head] & ~is_heading,
-        in_last_sentence=np.isin(m.sentence, m.sentence[ends_turn]),
-        in_personal_sentence=np.isin(m.sentence, m.sentence[m.person != Person.THIRD]),
-        in_loud_sentence=np.isin(m.sentence, parse.sentences[list(tokens_where(parse.words, _LOUD_MARKS))]),
-        has_odd_capital=has_odd_capital,
+class Turn(NamedTuple):
+    """A turn in tokens of the batch. It may hold others, as narration holds quotations."""
+
+    start: int
+    end: int
+    kind: TurnKind
+    speaker: int = -1  # the first token of the name in its label
+    addressee: int = -1  # the same for a mail's one recipient
+
+
+def verb_after(parse: Parse, end: int) -> int:
+    """The verb that reports the quotation which ends before a token, as in `„Nein“, sagte Eva`. Else -1."""
+    verb = parse.after(end - 1)
+    is_set_off = parse.word_at(verb) in (",", "–") or parse.words[end - 2].endswith(_ENDS_OF_SPEECH)
+    for mark in (",", "–"):
+        verb = parse.after(verb) if parse.word_at(verb) == mark else verb
+    if verb < 0 or not parse.words[verb].islower() or parse.paragraphs[verb] != parse.paragraphs[end - 1]:
+        return -1
+    # The tagger takes many a `flüsterte` for an adjective.
+    is_verb = parse.tags[verb][0] == "V" or (
+        parse.tags[verb][:3] == "ADJ" and parse.lower[verb].endswith("te")
     )
+    is_reporting = parse.lemmas[verb] in WORDS["speech_verbs"]
+    return verb if is_reporting or (is_set_off and (is_verb or parse.lower[verb] == "so")) else -1
 
 
-class Spoken(NamedTuple):
-    """For the words of a play that are surely spoken, the heading of their turn."""
+def _is_speech(parse: Parse, quoted: Quoted) -> bool:
+    """Whether marks hold what someone says, and no title or borrowed word."""
+    start, end = quoted
+    before, inside = parse.before(start), range(start + 1, end - 1)
+    has_verb = any(parse.tags[token].endswith(("FIN", "IMP")) for token in inside)
+    is_sentence = parse.words[end - 2].endswith(_ENDS_OF_SPEECH)
+    if not is_mid_sentence(parse, start):
+        after = parse.after(end - 1)
+        runs_on = after >= 0 and parse.words[after].islower() and parse.tags[after] != "KON"
+        is_introduced = parse.word_at(before) == ":"
+        return is_sentence or verb_after(parse, end) >= 0 or ((has_verb or is_introduced) and not runs_on)
+    if parse.words[before] == ",":
+        return has_verb or is_sentence or parse.words[min(start + 1, end - 1)].islower()
+    is_title = parse.tags[before][0] == "N" or parse.tags[before] in ("APPR", "APPRART", "ART", "ADJA")
+    if is_title and parse.words[min(start + 1, end - 1)][0].isupper():
+        return False
+    return has_verb or any(parse.lower[token] in PERSON_OF_WORD for token in inside)
 
-    by_self: dict[int, int]  # each `ich`, which stands for it
-    of_others: dict[int, int]  # each second or third person, which does not
+
+def _mail(parse: Parse, sender: Label, following: list[Label], end: int) -> Turn:
+    """A mail's text starts below its header."""
+    start, addressee = parse.line_end(sender.opening), -1
+    for label in following:
+        if label.opening > start + 1:
+            break
+        start = parse.line_end(label.opening)
+        is_alone = {";", ",", "und"}.isdisjoint(parse.words[label.speech : start])
+        if label.role == Role.RECIPIENT and label.first < label.end and is_alone:
+            addressee = label.first
+    return Turn(start, end, TurnKind.MAIL, sender.first if sender.first < sender.end else -1, addressee)
 
 
-def spoken(m: Markables) -> Spoken:
-    """Quoted words are someone else's, and are left out."""
-    if not m.parse.headings:
-        return Spoken({}, {})
-    turns = m.shared(turns_of)
-    is_own = m.in_play & (turns.heading >= 0) & ~turns.is_heading & (m.parse.quotations[m.head] == 0)
-    is_past = np.array([m.parse.morphs[verb].tense == "Past" for verb in m.clause.tolist()], dtype=bool)
-    is_speech = (turns.in_personal_sentence | turns.in_loud_sentence | is_past) & ~turns.in_direction
-    is_described = (m.kind == Kind.DEFINITE) & (m.function != Function.PREDICATE)
-    is_addressed = one_of(m.person, Person.ADDRESSEE, Person.ADDRESSEES, Person.POLITE)
-    is_other = (m.is_personal_or_possessive | is_described) & is_speech | is_addressed
+def _labelled(parse: Parse, labels: list[Label], doc_end: int) -> Iterator[Turn]:
+    """Each turn of one Doc reaches to the next. A lone label, as in a headline, has only its line."""
+    opening = [number for number, label in enumerate(labels) if label.role in _KINDS]
+    for number, following in zip(opening, [*opening[1:], len(labels)], strict=False):
+        label = labels[number]
+        end = labels[following].opening if following < len(labels) else doc_end
+        if label.role == Role.SENDER:
+            yield _mail(parse, label, labels[number + 1 : following], end)
+            continue
+        if len(opening) == 1 and parse.line_end(label.opening) > label.speech:
+            end = parse.line_end(label.opening)
+        yield Turn(label.speech, end, _KINDS[label.role], label.first if label.role == Role.SPEAKER else -1)
 
-    def headings(flags: Array) -> dict[int, int]:
-        rows = np.flatnonzero(flags & is_own)
-        return dict(zip(rows.tolist(), turns.heading[rows].tolist(), strict=True))
 
-    return Spoken(headings(m.person == Person.SPEAKER), headings(is_other))
+def _without_outer_space(parse: Parse, turn: Turn) -> Turn:
+    start, end = turn.start, turn.end
+    while start < end and parse.is_space[start]:
+        start += 1
+    while start < end and parse.is_space[end - 1]:
+        end -= 1
+    return turn._replace(start=start, end=end)
+
+
+def find_turns(parse: Parse) -> tuple[list[Turn], Array]:
+    """The turns of a batch, each before those that it holds, and the number of each token's innermost."""
+    spoken = [Turn(*quoted, TurnKind.QUOTATION) for quoted in parse.quoted if _is_speech(parse, quoted)]
+    for doc, labels in groupby(parse.labels, lambda label: parse.doc_of[label.opening]):
+        spoken += _labelled(parse, list(labels), parse.offsets[doc + 1])
+    turns = [Turn(*ends, TurnKind.NARRATION) for ends in zip(parse.offsets, parse.offsets[1:], strict=False)]
+    turns += [_without_outer_space(parse, turn) for turn in spoken]
+    turns = sorted(
+        (turn for turn in turns if turn.start < turn.end),
+        key=lambda turn: (turn.start, -turn.end, turn.kind == TurnKind.QUOTATION),
+    )
+    numbers = np.zeros(parse.size, dtype=np.int64)
+    for number, turn in enumerate(turns):
+        numbers[turn.start : turn.end] = number
+    return turns, numbers

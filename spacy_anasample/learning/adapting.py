@@ -12,7 +12,7 @@ from ..corpora import gold
 from ..doc.pieces import parse_long
 from ..model.model import Model
 from ..support.registry import lookup
-from .lesson import Lesson, Trained, folds_by_source
+from .training_set import Trained, TrainingSet, folds_by_source
 
 HELD_OUT_PARTS = 5
 # In tokens. A second parse of more would take longer than the training, except for an encoder's.
@@ -53,7 +53,7 @@ def adapt(
     setup = start.setup if seed is None else start.setup.with_seed(seed)
     limit = math.inf if setup.scorer.name == "encoder" else PARSED_AGAIN
     inputs = list(_as_users_bring_them(docs, nlp, limit)) if nlp and not setup.pairs.gold_markables else None
-    lesson = Lesson(docs, setup, checkpoint, start.scorer, inputs)
-    trained: Trained = lookup("trainer", setup.scorer.name)(lesson, **setup.scorer.options)
-    summary = {**lesson.summary, **trained.summary, "adapted_from": start.summary}
+    data = TrainingSet(docs, setup, checkpoint, start.scorer, inputs)
+    trained: Trained = lookup("trainer", setup.scorer.name)(data, **setup.scorer.options)
+    summary = {**data.summary, **trained.summary, "adapted_from": start.summary}
     return replace(start, setup=setup, scorer=trained.scorer, summary=summary)

@@ -9,7 +9,7 @@ from ..decoding.calibration import Calibration
 from ..grammar.pronouns import KINDS
 from ..support.arrays import Array, logit, one_of
 from .labels import Status
-from .lesson import Lesson
+from .training_set import TrainingSet
 
 FEWEST_TO_CALIBRATE = 20
 
@@ -26,17 +26,17 @@ def _platt_line(scores: Array, right: Array) -> tuple[float, float]:
     return slope, offset
 
 
-def fit_calibration(unseen: Ranking, lesson: Lesson) -> Calibration:
+def fit_calibration(unseen: Ranking, data: TrainingSet) -> Calibration:
     """A line for the anaphors' best scores, for each kind with enough right and wrong answers."""
-    labels, setup, m = lesson.labels, lesson.setup, lesson.labels.markables
+    labels, setup, m = data.labels, data.setup, data.labels.markables
     options = setup.make_decoder().decode(unseen, Calibration(), setup.decoder.threshold).options
     best = [(anaphor, *ranked[0]) for anaphor, ranked in options.items() if ranked]
     anaphors, candidates, scores = np.array(best).reshape(-1, 3).T
     anaphors, candidates = anaphors.astype(np.int64), candidates.astype(np.int64)
-    right = labels.corefer(anaphors, candidates)
+    right = labels.may_link(anaphors, candidates)
     known = one_of(labels.status[anaphors], Status.REFERS, Status.NON_REFERRING) & ~labels.is_open[candidates]
     # A teacher model labels the cases that it finds easy, which would make the scores too sure.
-    known &= ~np.array([bool(gold.about(doc).get("taught")) for doc in lesson.docs])[m.doc[anaphors]]
+    known &= ~np.array([bool(gold.about(doc).get("taught")) for doc in data.docs])[m.doc[anaphors]]
     lines = {}
     for number, kind in enumerate(KINDS):
         rows = known & (m.kind[anaphors] == number)

@@ -56,7 +56,7 @@ def fit(instances: Instances, choice: Choice, seed: int, weights: Array | None =
     return stored
 
 
-def refit(instances: Instances, choice: Choice, start: StoredClassifier, seed: int) -> StoredClassifier:
+def refit(instances: Instances, choice: Choice, start: StoredClassifier, *, seed: int) -> StoredClassifier:
     """Train a network further, with a pull back to its old weights."""
     classifier = make_classifier(choice, instances.levels, seed).set_params(start=start.arrays)
     with _one_thread():

@@ -10,13 +10,13 @@ from ..model.config import Setup
 from ..model.model import Model
 from ..support.registry import lookup
 from .calibrating import fit_calibration
-from .lesson import Lesson, Trained
+from .training_set import Trained, TrainingSet
 
 
 def train(docs: Sequence[Doc], setup: Setup, checkpoint: Path | None = None) -> Model:
     """A long training keeps its state in the file `checkpoint`, and takes it up from there."""
     setup.check_plugins()
-    lesson = Lesson(docs, setup, checkpoint)
-    trained: Trained = lookup("trainer", setup.scorer.name)(lesson, **setup.scorer.options)
-    calibration = Calibration() if trained.unseen is None else fit_calibration(trained.unseen, lesson)
-    return Model(setup, trained.scorer, calibration, lesson.summary | trained.summary)
+    data = TrainingSet(docs, setup, checkpoint)
+    trained: Trained = lookup("trainer", setup.scorer.name)(data, **setup.scorer.options)
+    calibration = Calibration() if trained.unseen is None else fit_calibration(trained.unseen, data)
+    return Model(setup, trained.scorer, calibration, data.summary | trained.summary)

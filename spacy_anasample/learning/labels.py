@@ -10,9 +10,13 @@ from spacy.tokens import Doc, Span
 
 from ..candidates.pairs import Pairs
 from ..corpora import gold
+from ..grammar.agreement import PLURAL
 from ..grammar.markables import Markables
+from ..grammar.persons import Person
 from ..grammar.phrases import given_phrase
 from ..grammar.pronouns import FORMS, FURTHER_KINDS, KINDS, KINDS_BY_TAG, PRONOUN_KINDS, Kind
+from ..grammar.speech import in_directions, vocatives
+from ..grammar.turns import TurnKind
 from ..support.arrays import Array, one_of, run_sum
 
 
@@ -148,6 +152,31 @@ class Labels:
         return same
 
     @cached_property
+    def is_voiced(self) -> Array:
+        """Each first or second person, with each `Sie` that opens a sentence and is polite by its chain."""
+        m, entity = self.markables, self._wide_entity
+        is_sure, is_called = m.person != Person.THIRD, m.shared(vocatives)
+        is_third = ~is_sure & ~m.may_be_polite & (m.kind != Kind.REFLEXIVE)
+
+        def shares_entity(flags: Array, within: Array | None = None, step: int = 0) -> Array:
+            keys = entity if within is None else entity * (len(m.turns) + 4) + within
+            return np.isin(keys + step, keys[flags])
+
+        is_spoken = (m.turn_kind != TurnKind.NARRATION) & ~m.shared(in_directions)
+        takes_part = np.any([shares_entity(is_sure, m.turn, step) for step in (-1, 1)], axis=0) & is_spoken
+        is_one = ~shares_entity(is_third & (m.possible & PLURAL > 0)) & (m.likely == PLURAL)
+        is_polite = (
+            shares_entity(is_sure | is_called, m.turn) | takes_part | is_one | ~shares_entity(is_third)
+        )
+        return np.asarray(is_sure | (m.may_be_polite & is_polite & (self.entity >= 0)))
+
+    def may_link(self, anaphor: Array, candidate: Array) -> Array:
+        """Which pairs a scorer should link. Voices are not its task, except as what binds a reflexive."""
+        are_third = ~self.is_voiced[anaphor] & ~self.is_voiced[candidate]
+        is_reflexive = self.markables.kind[anaphor] == Kind.REFLEXIVE
+        return np.asarray(self.corefer(anaphor, candidate) & (are_third | is_reflexive))
+
+    @cached_property
     def closest(self) -> Array:
         """For each markable, the coreferent one before it, or for a cataphor the one after it."""
         closest = np.full(len(self.markables), -1)
@@ -167,7 +196,7 @@ class Labels:
             closest = np.where(self.closest[anaphor] < anaphor, self.closest[anaphor], -1)
             positive, known = closest == candidate, known & (candidate >= closest)
         else:
-            positive = self.corefer(anaphor, candidate)
+            positive = self.may_link(anaphor, candidate)
             known &= ~self.is_open[candidate]
         if len(pairs):
             positive |= pairs.is_none & (run_sum(1 * positive, pairs.starts) == 0)

@@ -61,11 +61,8 @@ class Setup:
         """Check the sections of a config. Those left out have their defaults."""
         setup = cls(**{name: _read_section(name, values) for name, values in sections.items()})
         check_kinds(setup.pairs.kinds, KINDS)
-        weighs_none = setup.make_decoder().weighs_none
-        if setup.decoder.rerank and not (weighs_none and setup.training.members > 1):
-            raise AnasampleError(
-                'decoder.rerank needs decoder.name = "entity" or "chains", and training.members of 2 or more.'
-            )
+        registry.lookup("filter", setup.pairs.filter)
+        setup.make_decoder()
         return setup
 
     def to_dict(self) -> dict[str, dict[str, Any]]:
@@ -83,8 +80,9 @@ class Setup:
 
     def check_plugins(self) -> None:
         """Refuse unknown names and options. Only training needs them all to be installed."""
-        if self.features.name == "encoder":
-            raise AnasampleError('features.name = "encoder" can no longer be trained. Use --config accurate.')
+        for name in (self.features.name, self.pairs.filter, self.decoder.name):
+            if name.startswith(registry.LEGACY):
+                raise AnasampleError(f"{name} only runs stored models. Start from a shipped config.")
         registry.lookup("scorer", self.scorer.name)
         registry.completed("trainer", self.scorer)
         for kind in ("features", "sampler", "classifier"):

@@ -15,10 +15,9 @@ from ..scoring.scorer import Stored
 from ..support.files import check_replaceable, whole_or_nothing
 from ..support.registry import lookup
 from .config import Setup
-from .migration import from_version_1
 from .model import Model
 
-FORMAT_VERSION = 5  # which is version 2, and may have parts or a reviser for plays
+FORMAT_VERSION = 6
 DESCRIPTION = "model.json"
 SHIPPED = Path(__file__).parent.parent / "models"
 _DAMAGE = (ValueError, KeyError, TypeError, AttributeError, RecursionError, zipfile.BadZipFile)
@@ -38,6 +37,7 @@ def to_files(model: Model) -> dict[str, bytes]:
         "training_data": model.summary,
         "calibration": model.calibration.lines,
         "files": {name: hashlib.sha256(content).hexdigest() for name, content in stored.files.items()},
+        "scorer_name": stored.name or model.setup.scorer.name,
         "scorer": stored.description,
     }
     text = json.dumps(description, indent=1, ensure_ascii=False) + "\n"
@@ -52,7 +52,9 @@ def _description(content: bytes) -> dict[str, Any]:
             f"it has format version {version}, and this release reads up to {FORMAT_VERSION}. "
             "Upgrade spacy-anasample"
         )
-    return from_version_1(description) if version == 1 else description
+    return (
+        dict(lookup("migration", "legacy.folder")(description)) if version < FORMAT_VERSION else description
+    )
 
 
 def _calibration(stored: dict[str, Any]) -> Calibration:
@@ -71,7 +73,7 @@ def from_files(read: Callable[[str], bytes], origin: object) -> Model:
             if hashlib.sha256(content).hexdigest() != description["files"][name]:
                 raise ValueError(f"{name} does not match its checksum")
         setup = Setup.from_dict(description["config"])
-        scorer = lookup("scorer", setup.scorer.name)(Stored(description["scorer"], files))
+        scorer = lookup("scorer", description["scorer_name"])(Stored(description["scorer"], files))
         return Model(
             setup, scorer, _calibration(description["calibration"]), dict(description["training_data"])
         )

@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from ..candidates.pairs import Pairs, filtered_pairs
 from ..candidates.ranking import Ranking
 from ..candidates.settings import PairSettings, check_kinds
+from ..decoding.assembly import assemble
 from ..decoding.calibration import Calibration
 from ..decoding.decoder import Decoder
 from ..decoding.resolution import Resolution
@@ -17,6 +18,7 @@ from ..errors import AnasampleError, unknown_choice
 from ..grammar.markables import Markables
 from ..grammar.pronouns import PRONOUNS
 from ..scoring.scorer import Scorer
+from ..voices.assignment import add_voices
 from .config import Setup
 
 MENTIONS = ("pronouns", "all")
@@ -55,7 +57,10 @@ class Model:
         markables = Markables(docs, request.span_key, full=self.setup.pairs.is_full)  # (markables,)
         pairs = filtered_pairs(markables, settings, with_none=self.decoder.weighs_none)  # (pairs,)
         ranking = self.scorer.score(pairs)  # (pairs,)
-        resolution = self.decoder.decode(ranking, self.calibration, self.threshold_for(request))
+        decided = self.decoder.decode(ranking, self.calibration, self.threshold_for(request))
+        if request.mentions == "all" and "speaker" in settings.kinds:
+            add_voices(markables, decided, self.threshold_for(request))
+        resolution = assemble(markables, decided)
         whole = request.mentions == "all" and request.kinds is None
         return Run(pairs, ranking, resolution.narrowed(kinds, whole))
 

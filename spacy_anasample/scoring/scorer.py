@@ -11,6 +11,7 @@ class Stored(NamedTuple):
 
     description: dict[str, Any]  # goes into `model.json`
     files: dict[str, bytes]
+    name: str = ""  # where it is not that of the set-up's scorer
 
 
 class Scorer(Protocol):

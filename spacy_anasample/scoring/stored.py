@@ -51,16 +51,6 @@ def one_hot(values: Array, levels: Sequence[int] | Array) -> Array:
     return expanded
 
 
-def widened(network: StoredClassifier, is_own: Array, levels: Sequence[int]) -> StoredClassifier:
-    """The same network for a table with more features, among which its own are flagged."""
-    sizes = np.asarray(levels)
-    # The feature behind each row of `hidden`, in the order of `one_hot`.
-    features = np.concatenate([np.flatnonzero(sizes == 0), np.repeat(np.arange(len(sizes)), sizes)])
-    hidden = np.zeros((len(features), len(network.arrays["bias"])), dtype=np.float32)
-    hidden[is_own[features]] = network.arrays["hidden"]
-    return StoredClassifier(network.form, network.arrays | {"levels": sizes, "hidden": hidden})
-
-
 def chunks(values: Array, rows: int = CHUNK_ROWS) -> list[Array]:
     """The rows in parts, which bounds the memory of wide intermediate arrays."""
     return [values[start : start + rows] for start in range(0, len(values), rows)]

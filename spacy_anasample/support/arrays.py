@@ -110,6 +110,11 @@ def to_npz(arrays: Mapping[str, Array]) -> bytes:
     return content.getvalue()
 
 
+def with_prefix(arrays: Mapping[str, Array], prefix: str) -> dict[str, Array]:
+    """The arrays whose names start so, under the rest of their names."""
+    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+
+
 def from_npz(content: bytes) -> dict[str, Array]:
     """The reverse of `to_npz`. Pickles are refused."""
     with np.load(io.BytesIO(content), allow_pickle=False) as stored:

@@ -1,4 +1,4 @@
-"""Scorers, decoders, samplers, classifiers and feature sets by name, in spaCy's `misc` registry."""
+"""Filters, scorers, decoders, samplers, classifiers and feature sets by name, in spaCy's `misc` registry."""
 
 import inspect
 from collections.abc import Callable
@@ -15,6 +15,7 @@ T = TypeVar("T", bound=Callable[..., Any])
 
 # The module that registers the built-in ones. Resolving text never needs those that import scikit-learn.
 _BUILT_IN = {
+    "filter": "candidates.filters",
     "scorer": "scoring.built_in",
     "decoder": "decoding.built_in",
     "features": "scoring.features.sets",
@@ -23,6 +24,8 @@ _BUILT_IN = {
     "sampler": "learning.sampling",
     "classifier": "learning.estimators.built_in",
 }
+# Opens the names of what only stored models need. Looking one up is the one way into `legacy/`.
+LEGACY = "legacy."
 _SUPPLIED_BY_TRAINING = ("levels", "random_state", "classifier", "start")
 
 
@@ -48,13 +51,14 @@ def names(kind: str) -> list[str]:
     """All registered names of a kind, with those of plug-ins."""
     import_module(f"spacy_anasample.{_BUILT_IN[kind]}")
     prefix = f"spacy_anasample.{kind}."
-    return sorted(name.removeprefix(prefix) for name in registry.misc.get_all() if name.startswith(prefix))
+    found = [name.removeprefix(prefix) for name in registry.misc.get_all() if name.startswith(prefix)]
+    return sorted(name for name in found if not name.startswith(LEGACY))
 
 
 def lookup(kind: str, name: str) -> Callable[..., Any]:
     """What is registered under a name. The error lists the choices."""
     key = f"spacy_anasample.{kind}.{name}"
-    import_module(f"spacy_anasample.{_BUILT_IN[kind]}")
+    import_module(f"spacy_anasample.{'legacy' if name.startswith(LEGACY) else _BUILT_IN[kind]}")
     # The registry's own look-up searches the installed packages, which is too slow to do for each Doc.
     if registered := catalogue.REGISTRY.get((*registry.misc.namespace, key)):
         return cast(Callable[..., Any], registered)

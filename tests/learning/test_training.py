@@ -9,7 +9,7 @@ from spacy_anasample.decoding.calibration import Calibration
 from spacy_anasample.grammar.pronouns import Kind
 from spacy_anasample.learning.feature_trainer import train_features
 from spacy_anasample.learning.fitting import train
-from spacy_anasample.learning.lesson import Lesson
+from spacy_anasample.learning.training_set import Lesson
 from spacy_anasample.model.config import Setup, load_setup
 from spacy_anasample.model.folder import save_model, to_files
 from spacy_anasample.model.model import Request

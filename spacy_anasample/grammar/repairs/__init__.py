@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from spacy.tokens import Doc
 
 from ..parse import Parse
-from . import arguments, boundaries, headings, names, tags
+from ..quotations import find_quoted
+from . import arguments, boundaries, labels, names, tags
 
 
 def repaired_parse(docs: Sequence[Doc]) -> Parse:
@@ -15,5 +16,8 @@ def repaired_parse(docs: Sequence[Doc]) -> Parse:
     tags.mend(parse)
     names.mend(parse)
     arguments.mend(parse)
-    headings.mend(parse)
+    parse.quoted = find_quoted(parse)
+    for start, end in parse.quoted:
+        parse.quotations[start : end - 1] = start + 1
+    labels.mend(parse)
     return parse

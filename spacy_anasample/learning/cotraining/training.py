@@ -11,13 +11,13 @@ from ...grammar.markables import Markables
 from ...grammar.parse import batches_of
 from ...model.config import Setup
 from ...model.model import Model
-from ...scoring.feature_scorer import MAIN, FeatureScorer, Part, Stage
+from ...scoring.feature_scorer import FeatureScorer
 from ...scoring.stored import mean_logits
 from ...support.arrays import Array
 from ...support.measures import of_decisions
 from ...support.progress import track
 from ..classifiers import sample
-from ..feature_trainer import new_passes, training_instances
+from ..feature_trainer import feature_set, training_instances
 from ..instances import Instances
 from .loop import draw_labelled, iterations
 from .views import choose_views, view_names
@@ -43,7 +43,7 @@ def unlabelled_pairs(docs: Iterable[Doc], setup: Setup, enough: float = float("i
     parts: list[Array] = []
     for batch in batches_of(docs):
         pairs = filtered_pairs(Markables(batch), setup.pairs, with_none=False)
-        parts += [new_passes(setup).table(pairs).matrix()] if len(pairs) else []
+        parts += [feature_set(setup).table(pairs).matrix()] if len(pairs) else []
         if sum(map(len, parts)) >= enough:
             break
     if not parts:
@@ -93,5 +93,5 @@ def cotrain(docs: Sequence[Doc], unlabelled_docs: Iterable[Doc], setup: Setup) -
         "held_out_f1": round(scores[best], 4),
         **view_names(labelled, views),
     }
-    scorer = FeatureScorer({MAIN: Part(new_passes(setup), [Stage(list(instances.names), history[best])])})
+    scorer = FeatureScorer(feature_set(setup), list(instances.names), history[best], compete=False)
     return Model(setup, scorer, summary=summary)

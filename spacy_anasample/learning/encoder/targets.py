@@ -32,20 +32,19 @@ class Teacher:
         self._labels, m = labels, labels.markables
         self._is_pronoun = one_of(m.form, Form.PERSONAL, Form.POSSESSIVE)
         is_labelled = one_of(labels.status, Status.REFERS, Status.NON_REFERRING) & (m.kind != Kind.NONE)
-        # Pronoun links leave a polite `Sie` out, where whole chains give it to the addressee.
-        is_told = ~m.may_be_polite & (m.person == Person.THIRD) | (labels.status == Status.REFERS)
-        self._is_known = is_labelled & (is_told | ~labels.is_partial)
-        self._is_open = (labels.status == Status.UNLABELLED) & ~m.is_noun_phrase & (m.kind != Kind.NONE)
+        self._is_known = is_labelled & (m.person == Person.THIRD)
+        is_unlabelled = (labels.status == Status.UNLABELLED) & (m.person == Person.THIRD)
+        self._is_open = is_unlabelled & ~m.is_noun_phrase & (m.kind != Kind.NONE)
 
     def targets(self, window: Window) -> Targets:
         """An anaphor whose antecedents all lie outside the window is left out."""
         labels, m, rows = self._labels, self._labels.markables, window.rows
         own = rows[window.first_new :]
         precedes = m.head[rows] < m.head[own, None]
-        corefer = labels.corefer(own[:, None], rows) & precedes
+        corefer = labels.may_link(own[:, None], rows) & precedes
         is_first = ~corefer.any(axis=1)
         may_continue = labels.continues[own] | labels.is_partial[own] & (labels.status[own] == Status.REFERS)
-        known = self._is_known[own] & ~(is_first & may_continue)
+        known = self._is_known[own] & ~(is_first & may_continue & ~labels.is_voiced[own])
         is_group = np.array([row in labels.groups for row in own.tolist()])
         special = np.zeros((len(own), len(SPECIAL_COLUMNS)), dtype=bool)
         special[:, NO_ANTECEDENT], special[:, GROUP] = is_first & ~is_group, is_first & is_group

@@ -1,7 +1,9 @@
 """The scorer: windows in, the shares of the candidate pairs out."""
 
+from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import asdict
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -9,88 +11,90 @@ from ...candidates.pairs import Pairs
 from ...candidates.ranking import Group, Option, Ranking
 from ...grammar.pronouns import Kind
 from ...support.arrays import Array
-from ...support.progress import track
-from ..revising.impressions import Impressions
-from ..revising.reviser import Reviser
 from ..scorer import Stored
 from .inputs import GROUP, NO_ANTECEDENT, SPECIAL_COLUMNS, inputs_of
 from .pretrained import Pretrained
 from .session import Runners
-from .windows import Window, windows
+from .windows import Window, WindowShape, windows
 
 TUNED = "tuned.npz"
 LEAST_GROUP_SHARE, LEAST_MEMBER_SHARE = 0.02, 0.01
 
 
+class Output(NamedTuple):
+    """What the network makes of a window with m mentions, of which the last a are scored."""
+
+    window: Window
+    shares: Array  # (a, 2 + m)
+    members: Array  # (a, m)
+    vectors: Array  # (m, width)
+    attention: Array  # (a, m, heads)
+
+
+def _scored_in(window: Window, pairs: Pairs) -> slice:
+    own = window.rows[window.first_new :]
+    return slice(*pairs.anaphor.searchsorted([own[0], own[-1] + 1]))
+
+
+def _of_pairs(pairs: Pairs, window: Window, shares: Array) -> Array:
+    """The share of each pair, or 0 for one that the window does not hold."""
+    own = window.rows[window.first_new :]
+    row = own.searchsorted(pairs.anaphor).clip(max=len(own) - 1)
+    place = window.rows.searchsorted(pairs.candidate).clip(max=len(window.rows) - 1)
+    column = np.where(pairs.is_none, NO_ANTECEDENT, len(SPECIAL_COLUMNS) + place)
+    is_held = (own[row] == pairs.anaphor) & (window.rows[place] == pairs.candidate)
+    return np.where(is_held, shares[row, column], 0)
+
+
+def ranking_of(pairs: Pairs, outputs: Iterable[Output]) -> Ranking:
+    """Collect the scores of the pairs, and the likely groups, from the outputs for their windows."""
+    is_reflexive = pairs.markables.kind[pairs.anaphor] == Kind.REFLEXIVE
+    scores, groups = is_reflexive.astype(np.float32), {}  # the filter leaves a reflexive only its binder
+    for window, shares, members, _, _ in outputs:
+        part = _scored_in(window, pairs)
+        scores[part] += _of_pairs(
+            Pairs(pairs.markables, pairs.anaphor[part], pairs.candidate[part]), window, shares
+        )
+        for number in np.flatnonzero(shares[:, GROUP] >= LEAST_GROUP_SHARE).tolist():
+            likely = np.flatnonzero(members[number] >= LEAST_MEMBER_SHARE)[::-1]
+            options = list(map(Option, window.rows[likely].tolist(), members[number, likely].tolist()))
+            groups[int(window.rows[window.first_new + number])] = Group(float(shares[number, GROUP]), options)
+    return Ranking(pairs, scores, groups)
+
+
 class EncoderScorer:
-    """A `Scorer` made of a pretrained encoder, and the adapters and head that were `tuned` on it.
+    """A `Scorer` made of a pretrained encoder, and the adapters and head that were `tuned` on it."""
 
-    One that was adapted to plays has a `reviser` for their pronouns.
-    """
-
-    def __init__(self, pretrained: Pretrained, tuned: bytes, reviser: Reviser | None = None) -> None:
-        self.pretrained, self.tuned, self.reviser = pretrained, tuned, reviser
+    def __init__(self, pretrained: Pretrained, tuned: bytes, shape: WindowShape) -> None:
+        self.pretrained, self.tuned, self.shape = pretrained, tuned, shape
         self._runners = Runners(pretrained, tuned)
+
+    def with_weights(self, tuned: bytes) -> Self:
+        """The same scorer after more tuning."""
+        scorer = copy(self)
+        scorer.tuned, scorer._runners = tuned, Runners(self.pretrained, tuned)
+        return scorer
+
+    def outputs(self, pairs: Pairs) -> Iterator[Output]:
+        """Read the windows that hold the anaphors. Each is read alone, so no score depends on the batch."""
+        if not len(pairs):
+            return
+        session, subwords = self._runners.get()
+        for window in windows(pairs.markables, subwords, self.shape):
+            if (part := _scored_in(window, pairs)).start < part.stop:
+                yield Output(window, *session.run(None, inputs_of(pairs.markables, window)._asdict()))
 
     def score(self, pairs: Pairs) -> Ranking:
         """See `Scorer`."""
-        if not (self.reviser and pairs.markables.in_play.any()):
-            return self.unrevised(pairs)
-        impressions = Impressions(pairs.markables)
-        return self.reviser.revised(self.unrevised(pairs, impressions), impressions)
-
-    def unrevised(
-        self, pairs: Pairs, impressions: Impressions | None = None, *, shows_progress: bool = False
-    ) -> Ranking:
-        """Each window is read alone, so a text's scores do not depend on its batch.
-
-        `impressions` is told of the windows of plays.
-        """
-        m = pairs.markables
-        scores = np.asarray(
-            m.kind[pairs.anaphor] == Kind.REFLEXIVE, dtype=np.float32
-        )  # only the binder is left
-        groups: dict[int, Group] = {}
-        if not len(pairs):
-            return Ranking(pairs, scores, groups)
-        session, subwords = self._runners.get()
-        read = windows(m, subwords)
-        for window in track(list(read), "Encoding") if shows_progress else read:
-            own = window.rows[window.first_new :]
-            part = slice(*pairs.anaphor.searchsorted([own[0], own[-1] + 1]))
-            if part.start < part.stop:
-                # (a, 2 + m), (a, m), (m, width), (a, m, heads)
-                shares, members, vectors, attention = session.run(None, inputs_of(m, window)._asdict())
-                if impressions and m.in_play[own[0]]:
-                    impressions.note(window.rows, window.first_new, vectors, attention)
-                scores[part] += _of_pairs(pairs.anaphor[part], pairs.candidate[part], window, shares)
-                for number in np.flatnonzero(shares[:, GROUP] >= LEAST_GROUP_SHARE).tolist():
-                    likely = np.flatnonzero(members[number] >= LEAST_MEMBER_SHARE)
-                    options = map(Option, window.rows[likely].tolist(), members[number, likely].tolist())
-                    groups[int(own[number])] = Group(float(shares[number, GROUP]), list(options)[::-1])
-        return Ranking(pairs, scores, groups)
+        return ranking_of(pairs, self.outputs(pairs))
 
     def stored(self) -> Stored:
         """See `Scorer`."""
-        stored = Stored(asdict(self.pretrained), {TUNED: self.tuned})
-        if self.reviser:
-            stored.description["reviser"] = self.reviser.part.description()
-            stored.files.update(self.reviser.files())
-        return stored
+        return Stored(asdict(self.pretrained) | {"windows": self.shape._asdict()}, {TUNED: self.tuned})
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
         """The reverse of `stored`."""
-        description = dict(stored.description)
-        told = description.pop("reviser", None)
-        reviser = Reviser.restored(told, stored.files) if told else None
-        return cls(Pretrained(**description), stored.files[TUNED], reviser)
-
-
-def _of_pairs(anaphor: Array, candidate: Array, window: Window, shares: Array) -> Array:
-    """The share of each pair, or 0 for one that the window does not hold."""
-    own = window.rows[window.first_new :]
-    row = own.searchsorted(anaphor).clip(max=len(own) - 1)
-    place = window.rows.searchsorted(candidate).clip(max=len(window.rows) - 1)
-    column = np.where(anaphor == candidate, NO_ANTECEDENT, len(SPECIAL_COLUMNS) + place)
-    return np.where((own[row] == anaphor) & (window.rows[place] == candidate), shares[row, column], 0)
+        told = stored.description
+        pretrained = Pretrained(told["name"], told["revision"], told["checksums"])
+        return cls(pretrained, stored.files[TUNED], WindowShape(**told["windows"]))

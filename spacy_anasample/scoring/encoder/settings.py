@@ -18,3 +18,6 @@ class EncoderSettings:
     frozen_layers: NonNegativeInt = 4
     epochs: Annotated[int, Field(ge=1, le=1000)] = 2
     learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.0005
+    batch_subwords: Annotated[int, Field(ge=1024, le=65_536)] = 1024
+    window_size: Annotated[int, Field(ge=256, le=510)] = 510
+    window_overlap: Annotated[int, Field(ge=0, le=170)] = 170

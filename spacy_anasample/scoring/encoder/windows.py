@@ -19,10 +19,15 @@ from ...grammar.persons import Person
 from ...grammar.pronouns import Kind
 from ...support.arrays import Array
 
-# In subwords: a window without its two marks, and the most that it repeats of the window before.
-SIZE, CONTEXT = 510, 170
 LONGEST_WORD = 8
 MARKS = ("[CLS]", "[SEP]", "[UNK]")
+
+
+class WindowShape(NamedTuple):
+    """In subwords: a window without its two marks, and the most that it repeats of the window before."""
+
+    size: int
+    overlap: int
 
 
 class Window(NamedTuple):
@@ -30,9 +35,7 @@ class Window(NamedTuple):
 
     subwords: Array  # (subwords,), between [CLS] and [SEP]
     rows: Array  # (mentions,), in the table of markables
-    places: (
-        Array  # (3, mentions): the subword that opens the head, ends the name, and opens the last conjunct
-    )
+    places: Array  # (3, mentions): the subwords that open the head, end the name, and open the last conjunct
     first_new: int  # the mentions before this one are context, and were scored with the window before
 
 
@@ -76,30 +79,32 @@ class Subwords:
         return [found[word] for word in words]
 
 
-def stretches(breaks: list[int], total: int) -> Iterator[tuple[int, int, int]]:
+def stretches(breaks: list[int], total: int, shape: WindowShape) -> Iterator[tuple[int, int, int]]:
     """Windows as (start, start of the new part, end), cut at the sorted `breaks` where there are any.
 
-    With breaks at 0, 300, 400 and 600, 700 subwords give (0, 0, 400) and (300, 400, 700).
+    With breaks at 0, 300, 400 and 600, 700 subwords in windows of 510 give (0, 0, 400) and (300, 400, 700).
     """
     new = 0
     while new < total:
-        earliest = max(min(new - CONTEXT, total - SIZE), 0)  # the last window has room for more context
+        earliest = max(
+            min(new - shape.overlap, total - shape.size), 0
+        )  # the last window has room for more context
         following = bisect_left(breaks, earliest)
         start = breaks[following] if following < len(breaks) and breaks[following] < new else earliest
-        last_break = breaks[bisect_right(breaks, start + SIZE) - 1]
-        is_fair_cut = last_break > new + CONTEXT // 2 and start + SIZE < total
-        end = last_break if is_fair_cut else min(start + SIZE, total)
+        last_break = breaks[bisect_right(breaks, start + shape.size) - 1]
+        is_fair_cut = last_break > new + shape.overlap // 2 and start + shape.size < total
+        end = last_break if is_fair_cut else min(start + shape.size, total)
         yield start, new, end
         new = end
 
 
 def is_read(m: Markables) -> Array:
-    """The markables that the encoder scores. Grammar binds reflexives and joins `wir`."""
+    """The markables that the encoder scores. Grammar binds reflexives, and `wir` refers to none."""
     flags: Array = (m.kind != Kind.REFLEXIVE) & (m.person != Person.SPEAKERS)
     return flags
 
 
-def windows(m: Markables, vocabulary: Subwords) -> Iterator[Window]:
+def windows(m: Markables, vocabulary: Subwords, shape: WindowShape) -> Iterator[Window]:
     """The windows of all Docs that hold a mention in their new part."""
     parse, readable = m.parse, np.flatnonzero(is_read(m))
     bounds = np.searchsorted(m.doc[readable], np.arange(len(parse.docs) + 1)).tolist()
@@ -113,7 +118,7 @@ def windows(m: Markables, vocabulary: Subwords) -> Iterator[Window]:
         tokens = [(p.head, p.core[-1] + 1, (p.conjuncts or [p.head])[-1]) for p in phrases]
         places = starts[np.array(tokens).T - offset] - [[0], [1], [0]]
         breaks = starts[np.flatnonzero(np.diff(parse.sentences[offset:end], prepend=-1))].tolist()
-        for start, new, stop in stretches(breaks, len(subwords)):
+        for start, new, stop in stretches(breaks, len(subwords), shape):
             first, first_new, last = np.searchsorted(places[0], [start, new, stop]).tolist()
             if first_new < last:
                 marked = np.array([vocabulary.opening, *subwords[start:stop], vocabulary.closing])

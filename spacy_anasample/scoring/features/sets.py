@@ -1,5 +1,5 @@
 """Importing this registers the built-in feature sets."""
 
-from . import attention, cotraining, default, nouns, paper
+from . import cotraining, paper
 
-__all__ = ["attention", "cotraining", "default", "nouns", "paper"]
+__all__ = ["cotraining", "paper"]

@@ -1,0 +1,89 @@
+"""What a reader of a play remembers at each pronoun: who spoke, who was named, and who was meant."""
+
+import math
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from heapq import nlargest
+from itertools import islice
+from typing import NamedTuple
+
+from ...grammar.markables import Markables
+from ...grammar.speech import vocatives
+from ...grammar.sureness import sureness
+from ..plays import turns_of
+from .beliefs import NEGLIGIBLE, Belief, Shares
+
+# An earlier pronoun counts for less by a factor of e after this many words.
+SHORT_MEMORY, LONG_MEMORY = 25, 300
+PRONOUNS_KEPT, PEOPLE_KEPT = 60, 30
+# So many entities are recalled by each way, and may lie far outside the encoder's window.
+RECALLED = 3
+
+
+class Talk(NamedTuple):
+    """Fading counts of the earlier pronouns for each entity. All but the last agree with the present one."""
+
+    recent: Shares
+    older: Shares
+    in_same_manner: Shares  # by the same speaker, and likewise in speech, in a direction or as an address
+    disagreeing: Shares
+
+
+class Memory:
+    """Is told of one Doc's markables in text order."""
+
+    def __init__(self, m: Markables, entities: list[int]) -> None:
+        self._m, self._entities, self._turns = m, entities, m.shared(turns_of)
+        # For each entity its latest noun, and its latest of three sorts. The newest entry comes last.
+        self.named, self.speaking, self.addressed, self.spoken_of = (dict[int, int]() for _ in range(4))
+        self._pronouns = deque[tuple[int, int, object, list[tuple[int, float]]]](maxlen=PRONOUNS_KEPT)
+
+    def note_noun(self, row: int) -> None:
+        """Remember a noun phrase."""
+        m, entity = self._m, self._entities[row]
+        self.named[entity] = row
+        if self._turns.is_heading[row]:
+            latest = self.speaking
+        elif m.shared(vocatives)[row]:
+            latest = self.addressed
+        elif m.shared(sureness).is_person[row] or m.is_human[row]:
+            latest = self.spoken_of
+        else:
+            return
+        latest.pop(entity, None)
+        latest[entity] = row
+
+    def note_pronoun(self, row: int, belief: Belief) -> None:
+        """Remember what a pronoun may stand for."""
+        shares = [(entity, share) for entity, share in belief.total.items() if share > 2 * NEGLIGIBLE]
+        self._pronouns.append(
+            (int(self._m.position[row]), int(self._m.likely[row]), self._manner(row), shares)
+        )
+
+    def _manner(self, row: int) -> object:
+        turns = self._turns
+        speaker = self._entities[turns.heading[row]] if turns.heading[row] >= 0 else -1
+        return speaker, bool(turns.in_direction[row]), bool(turns.has_odd_capital[row])
+
+    def talk(self, row: int) -> Talk:
+        """As seen from a pronoun."""
+        talk, own_manner = Talk(*(defaultdict(float) for _ in Talk._fields)), self._manner(row)
+        own_position, own_values = int(self._m.position[row]), int(self._m.likely[row])
+        for position, values, manner, shares in self._pronouns:
+            fast, slow = (math.exp((position - own_position) / span) for span in (SHORT_MEMORY, LONG_MEMORY))
+            for entity, share in shares:
+                if values & own_values:
+                    talk.recent[entity] += share * fast
+                    talk.older[entity] += share * slow
+                    talk.in_same_manner[entity] += share * slow * (manner == own_manner)
+                else:
+                    talk.disagreeing[entity] += share * slow
+        return talk
+
+    def recalled(self, row: int, talk: Talk) -> Iterable[int]:
+        """The entities most talked of, the last speakers, and the last people named who agree."""
+        likely = self._m.likely
+        people = islice(reversed(self.spoken_of.items()), PEOPLE_KEPT)
+        yield from nlargest(RECALLED, talk.older, key=talk.older.__getitem__)
+        yield from islice(reversed(self.speaking), RECALLED + 1)
+        yield from islice((entity for entity, noun in people if likely[noun] & likely[row]), RECALLED)

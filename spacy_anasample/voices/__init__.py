@@ -1,0 +1,1 @@
+"""The step after the decoder: who speaks each turn, and to whom."""
