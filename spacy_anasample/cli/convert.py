@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import ExitStack
 from enum import StrEnum
-from functools import partial
 from itertools import compress
 from pathlib import Path
 from typing import Annotated
@@ -22,16 +21,22 @@ from ..grammar.forms import Form
 from ..grammar.markables import Markables
 from ..grammar.pronouns import PRONOUNS
 from ..pipelines import DEFAULT_PIPELINE
-from ..support.files import check_output, check_same_kind, whole_or_nothing
+from ..support.files import check_output, check_regular, check_unchanged, whole_or_nothing
 from ..support.progress import showing_progress
 from ..support.terminal import harmless
-from ..texts.formats import WRITERS, is_output
-from ..texts.gold_results import JSONL_OPENING, jsonl_line, result_of
-from .options import Corpora, Level, Pipeline, print_table
+from ..texts.formats import WRITERS
+from ..texts.gold_results import jsonl_line, left_out, result_of
+from ..texts.inputs import KIND_BY_SUFFIX
+from .options import Corpora, Force, Level, Pipeline, print_table
 
 # Writing a DocBin copies each attribute several times, so unused ones cost much memory.
 ATTRIBUTES = ["ORTH", "LEMMA", "TAG", "POS", "MORPH", "HEAD", "DEP", "ENT_IOB", "ENT_TYPE"]
 _FORMATS = {".spacy": "spacy", ".conllu": "conllu", ".jsonl": "jsonl", ".marked": "marked", ".tsv": "webanno"}
+# A name such as `data.v1` gets gold Docs, but these promise something else.
+_OTHER_SUFFIXES = {
+    *KIND_BY_SUFFIX,
+    *".conll .export .negra .mmax .xmi .ann .xls .xlsx .ods .doc .odt .rtf .pdf .parquet .gz .zip".split(),
+}
 
 
 class SyntaxSource(StrEnum):
@@ -65,14 +70,13 @@ def _targets(output: Path, is_split: bool) -> tuple[list[Path], str]:
     if output.is_dir() or not output.name:
         raise AnasampleError(f"{output} is a folder. Give --output the name of a file, such as corpus.spacy.")
     has_suffix = output.suffix.lower() in _FORMATS
+    if not has_suffix and output.suffix.lower() in _OTHER_SUFFIXES:
+        raise AnasampleError(
+            f"convert writes no {output.suffix} file. End --output in one of {', '.join(_FORMATS)}."
+        )
     stem, suffix = (output.stem, output.suffix) if has_suffix else (output.name, ".spacy")
     targets = [output.with_name(f"{stem}.{part}{suffix}") for part in PARTS] if is_split else [output]
     return targets, _FORMATS[suffix.lower()]
-
-
-def _is_converted(opening: bytes, name: str) -> bool:
-    openings = {"spacy": b"\x78\x9c", "jsonl": JSONL_OPENING.encode()}
-    return opening.startswith(openings[name]) if name in openings else is_output(opening, name)
 
 
 def _write(docs: Iterable[Doc], name: str, path: Path) -> None:
@@ -92,6 +96,7 @@ def convert(
         Path,
         typer.Option("--output", "-o", help="The file to write: .spacy, .conllu, .jsonl, .marked or .tsv."),
     ],
+    force: Force = False,
     corpus_format: Annotated[
         str | None, typer.Option("--format", help=f"One of {', '.join(FORMATS)}.", show_default="by content")
     ] = None,
@@ -111,12 +116,13 @@ def convert(
     targets, name = _targets(output, bool(split))
     for target in filter(Path.exists, targets):
         check_output(target, [file for path in corpora for file, _ in corpus_files(path, None, Conversion())])
-        check_same_kind(target, partial(_is_converted, name=name))
+        check_regular(target)
     conversion = Conversion(pipeline, syntax == SyntaxSource.PREDICTED, level)
     converted, sources, counts = DocBin(ATTRIBUTES), [], Counter[str]()
     with showing_progress():
         for doc in read_paths(corpora, conversion, corpus_format):
             converted.add(doc)
+            conversion.skipped += left_out(doc, name)
             sources.append(gold.about(doc)["source"])
             counts.update({name: int(count) for name, count in _counts(doc).items()})
     if not sources:
@@ -133,6 +139,8 @@ def convert(
                     name,
                     draft,
                 )
+            if not force:
+                check_unchanged(target, draft)
 
     files = ", ".join(f"{count} {name}" for name, count in conversion.formats.items())
     print_table(f"Files read: {files}", [], counts.items())

@@ -16,7 +16,7 @@ from ..learning.feature_trainer import training_instances
 from ..model.config import load_setup
 from ..pipelines import DEFAULT_PIPELINE
 from ..support.progress import showing_progress
-from .options import ConfigName, Corpora, Pipeline, read_gold
+from .options import ConfigName, Corpora, Force, Pipeline, read_gold
 
 Output = Annotated[Path, typer.Option("--output", "-o", file_okay=False, help="The folder for the results.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="Processes to use.", show_default="all cores")]
@@ -40,6 +40,7 @@ class Positives(StrEnum):
 def sampling(
     corpora: Corpora,
     output: Output,
+    force: Force = False,
     config: ConfigName = "paper",
     classifier: Annotated[
         list[str] | None, typer.Option(help="Repeat to compare.", show_default="memory, tree, maxent")
@@ -65,7 +66,7 @@ def sampling(
     choices = [setup.override(classifier=name).classifier for name in dict.fromkeys(names)]
     if labels:
         setup = replace(setup, pairs=replace(setup.pairs, labels=labels.value))
-    with study_folder(output, corpora) as results_folder, showing_progress():
+    with study_folder(output, corpora, force) as results_folder, showing_progress():
         instances = training_instances(read_gold(corpora, pipeline), setup)
         cut = cut_folds(instances, folds, fold_by == FoldUnit.DOCUMENTS, seed)
         study = Study(instances, cut, choices, seed, 0 if tables_only else orders)
@@ -77,6 +78,7 @@ def sampling(
 def cotraining(
     corpora: Corpora,
     output: Output,
+    force: Force = False,
     config: Annotated[
         list[str] | None, typer.Option(help="Repeat for several.", show_default="the paper's four")
     ] = None,
@@ -94,7 +96,7 @@ def cotraining(
     }
     if len(setups) < len(set(config or ())):
         raise AnasampleError("Two --config files have the same name, and so would their results. Rename one.")
-    with study_folder(output, corpora) as results_folder, showing_progress():
+    with study_folder(output, corpora, force) as results_folder, showing_progress():
         report = run_study(
             read_gold(corpora, pipeline), setups, runs, seed, output, results_folder, jobs or -1
         )

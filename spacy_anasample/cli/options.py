@@ -42,6 +42,7 @@ MentionsOption = Annotated[
     Mentions, typer.Option("--mentions", help="`all` adds names, nouns, speakers and pronominal adverbs.")
 ]
 Level = Annotated[str | None, typer.Option(help="The MMAX2 level with the coreference, where several fit.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace an existing output.")]
 ConfigName = Annotated[str, typer.Option("--config", help="A shipped set-up or a config file.")]
 
 

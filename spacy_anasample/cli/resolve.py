@@ -11,22 +11,25 @@ from pathlib import Path
 from typing import IO, Annotated, Any
 
 import typer
+from spacy.util import get_package_version
 
 from ..errors import AnasampleError
 from ..model.folder import fingerprint, load_model, shipped_models
 from ..model.model import Request
 from ..pipelines import DEFAULT_PIPELINE
-from ..support.files import check_output, check_same_kind, naming
+from ..support.files import check_output, check_regular, naming
 from ..support.progress import showing_progress, track
+from ..support.streams import visible_files
 from ..support.terminal import harmless
 from ..texts.executors import processed
-from ..texts.formats import BY_SUFFIX, WRITERS, is_output
+from ..texts.formats import BY_SUFFIX, WRITERS
 from ..texts.formats.jsonl import error_line
 from ..texts.inputs import STANDARD_INPUT, InputKind, Source, list_sources, read_texts
 from ..texts.items import Item, Problem, Text
 from ..texts.journal import Journal
 from ..texts.worker import Settings
 from .options import (
+    Force,
     Mentions,
     MentionsOption,
     ModelName,
@@ -102,6 +105,7 @@ def resolve(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write to this file. An interrupted run resumes.")
     ] = None,
+    force: Force = False,
     rewrite: Annotated[
         bool, typer.Option("--rewrite", help="Replace pronouns by what they stand for.")
     ] = False,
@@ -142,8 +146,9 @@ def resolve(
     with ExitStack() as stack:
         items, journal = read(), None
         if output:
-            check_same_kind(output, partial(is_output, name=name))
-            journal = stack.enter_context(Journal(output, f"{settings}{keep_errors}{fingerprint(model)}"))
+            check_regular(output)
+            identity = f"{settings}{keep_errors}{fingerprint(model)}{_pipeline_state(pipeline)}"
+            journal = stack.enter_context(Journal(output, identity, force))
             items = _resumed(journal, items, None if is_piped else read)
         stack.enter_context(showing_progress(bool(output) or not sys.stdout.isatty()))
         run = partial(
@@ -154,6 +159,14 @@ def resolve(
         )
     if problems:
         raise typer.Exit(1)
+
+
+def _pipeline_state(pipeline: str) -> object:
+    """What changes when a pipeline is upgraded, or saved again in its folder."""
+    if not Path(pipeline).is_dir():
+        return get_package_version(pipeline)
+    states = {file.relative_to(pipeline): file.stat() for file in visible_files(Path(pipeline))}
+    return [(str(name), state.st_size, state.st_mtime_ns) for name, state in states.items()]
 
 
 def _resumed(
@@ -184,6 +197,8 @@ def _write(
     """Write the results as they come. Returns the number of texts that failed."""
     writer, problems = WRITERS[settings.format], journal.problems if journal else 0
     opening = "" if journal and journal.items else writer.opening
+    if journal:
+        journal.check_next(opening)
     for batch, results in batches:
         failures = [result for result in results if isinstance(result, Problem)]
         for failure in failures:

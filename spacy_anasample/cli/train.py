@@ -16,7 +16,15 @@ from ..learning import fitting
 from ..learning.adapting import adapt, split_for_check
 from ..learning.cotraining.training import cotrain
 from ..model.config import load_setup
-from ..model.folder import check_model_output, folder_of, load_model, save_model
+from ..model.folder import (
+    DESCRIPTION,
+    check_model_output,
+    check_same_model,
+    check_same_setup,
+    folder_of,
+    load_model,
+    save_model,
+)
 from ..model.model import Model, Request
 from ..pipelines import DEFAULT_PIPELINE, parser
 from ..support.files import check_output
@@ -24,7 +32,7 @@ from ..support.measures import paired_difference
 from ..support.progress import showing_progress, track
 from ..texts.inputs import Source, list_sources, read_texts
 from ..texts.items import Problem
-from .options import Corpora, Level, Pipeline, difference_line, print_table, read_gold, warn
+from .options import Corpora, Force, Level, Pipeline, difference_line, print_table, read_gold, warn
 
 # With fewer tokens, a model trained from nothing is worse than the shipped ones.
 ENOUGH_TOKENS = 100_000
@@ -72,6 +80,7 @@ def _cotraining_notes(model: Model) -> list[str]:
 def train(
     corpora: Corpora,
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
+    force: Force = False,
     start: Annotated[
         str | None, typer.Option("--from", help="Go on from this model: default, accurate or a folder.")
     ] = None,
@@ -98,8 +107,15 @@ def train(
     config = config or ("cotraining-pronouns" if unlabelled else "default")
     setup = load_setup(config).override(sampler=sampler, ratio=ratio, classifier=classifier, seed=seed)
     base, sources = load_model(start) if start else None, list_sources(unlabelled or [])
+    if base:
+        setup = base.setup if seed is None else base.setup.with_seed(seed)
     check_output(output, [*corpora, *(unlabelled or ()), *([folder_of(start)] if start else ())])
     check_model_output(output)
+    if not force and (output / DESCRIPTION).exists():
+        check_same_setup(output, setup)
+        warn(
+            f"{output} holds a model. Without --force, this run can only confirm that it comes out the same."
+        )
     checkpoint = output.resolve().parent / f".{output.resolve().name}.checkpoint"
     with showing_progress():
         docs = read_gold(corpora, pipeline, level)
@@ -110,6 +126,8 @@ def train(
             notes = _cotraining_notes(model)
         else:
             model, notes = fitting.train(docs, setup, checkpoint), []
+    if not force:
+        check_same_model(output, model)
     save_model(model, output)
     checkpoint.unlink(missing_ok=True)
     rows = [

@@ -4,13 +4,13 @@ import csv
 import io
 import json
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import AnasampleError, needs_extra
-from ..support.files import check_output, whole_or_nothing
+from ..support.files import check_output, check_regular, check_unchanged, whole_or_nothing
 from .jobs import CACHE
 
 if TYPE_CHECKING:
@@ -60,25 +60,31 @@ def write_figure(figure: "Figure", path: Path) -> None:
 
 
 @contextmanager
-def study_folder(output: Path, inputs: Iterable[Path]) -> Iterator[Path]:
-    """Yield a folder to write the results in. They then replace those of an earlier run, and nothing else."""
+def study_folder(output: Path, inputs: Sequence[Path], force: bool) -> Iterator[Path]:
+    """Yield a folder to write the results in, and then move them to `output`.
+
+    With `force` they replace files of their names, and the other results of an earlier run are deleted.
+    """
     note = output / CACHE / "results.txt"
-    own = set(note.read_text(encoding="utf-8").splitlines()) if note.is_file() else set()
-    for path in sorted(output.iterdir()) if output.is_dir() else ():
-        if path.suffix in _RESULT_SUFFIXES and path.name not in own:
+    earlier = set(note.read_text(encoding="utf-8").splitlines()) if note.is_file() else set()
+    for path in sorted(output.glob("*")):
+        if not force and path.suffix in _RESULT_SUFFIXES and path.name not in earlier:
             raise AnasampleError(
-                f"{path} is not from a study, and could be overwritten. Choose another --output."
+                f"{path} is not from a study, and could be replaced. Give --force or another --output."
             )
-        if path.name in own:
-            check_output(path, inputs)
     note.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=note.parent) as scratch:
         yield Path(scratch)
-        results = {path.name: path for path in Path(scratch).iterdir()}
-        write_text(note, "\n".join(sorted(own | set(results))))
+        results = {path.name: path for path in sorted(Path(scratch).iterdir())}
+        stale = [path for path in output.iterdir() if force and path.name in earlier.difference(results)]
+        for path in [*stale, *(output / name for name in results)]:
+            check_output(path, inputs)
+            check_regular(path)
+            if not force:
+                check_unchanged(path, results[path.name])
+        write_text(note, "\n".join(sorted(earlier | set(results))))
         for name, path in results.items():
             path.replace(output / name)
-    for path in output.iterdir():
-        if path.name in own.difference(results):
-            path.unlink()
-    write_text(note, "\n".join(sorted(results)))
+    for path in stale:
+        path.unlink()
+    write_text(note, "\n".join(sorted(results if force else earlier | set(results))))

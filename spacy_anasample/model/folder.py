@@ -12,7 +12,7 @@ from typing import Any
 from ..decoding.calibration import Calibration
 from ..errors import AnasampleError, unknown_choice
 from ..scoring.scorer import Stored
-from ..support.files import check_replaceable, whole_or_nothing
+from ..support.files import check_replaceable, whole_or_nothing, would_replace
 from ..support.registry import lookup
 from .config import Setup
 from .model import Model
@@ -121,6 +121,20 @@ def check_model_output(folder: Path) -> None:
     except (OSError, *_DAMAGE):
         own = []
     check_replaceable(folder, own)
+
+
+def check_same_setup(folder: Path, setup: Setup) -> None:
+    """Refuse, before training, to replace a model that was set up otherwise and so cannot come out again."""
+    stored = json.loads((folder / DESCRIPTION).read_bytes()).get("config")
+    if stored != json.loads(json.dumps(setup.to_dict())):
+        raise would_replace(folder)
+
+
+def check_same_model(folder: Path, model: Model) -> None:
+    """Refuse to replace the content of a folder by another model."""
+    existing = {path.name: path.read_bytes() for path in folder.glob("*")}
+    if existing and existing != to_files(model):
+        raise would_replace(folder)
 
 
 def save_model(model: Model, folder: Path) -> None:

@@ -1,14 +1,13 @@
-"""Output is written whole or not at all, and never over an input or a file of another kind."""
+"""Output is written whole or not at all, never over an input, and over other content only by force."""
 
+import filecmp
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import AnasampleError
-
-_ENOUGH_TO_TELL = 1 << 22
 
 
 def check_output(output: Path, inputs: Iterable[Path]) -> None:
@@ -21,16 +20,28 @@ def check_output(output: Path, inputs: Iterable[Path]) -> None:
             raise AnasampleError(f"{output} would overwrite the input {path}. Choose another --output.")
 
 
-def check_same_kind(output: Path, is_own: Callable[[bytes], object]) -> None:
-    """A file is replaced only where it is empty, or its opening shows that the same command wrote it."""
+def would_replace(output: Path) -> AnasampleError:
+    """The error for an output that may hold someone's work."""
+    return AnasampleError(
+        f"{output} exists and would change. Give --force to replace it, or choose another --output."
+    )
+
+
+def check_regular(output: Path) -> None:
+    """Refuse to put a file in the place of a folder, a pipe or a device."""
     if output.exists() and not output.is_file():
         raise AnasampleError(f"{output} is not a regular file. Give --output a file's name.")
-    if output.exists():
-        with output.open("rb") as stream:
-            if (opening := stream.read(_ENOUGH_TO_TELL)) and not is_own(opening):
-                raise AnasampleError(
-                    f"{output} exists and holds other data. Delete it, or choose another --output."
-                )
+
+
+def has_content(path: Path) -> bool:
+    """Whether replacing this file could lose anything."""
+    return path.is_file() and path.stat().st_size > 0
+
+
+def check_unchanged(output: Path, draft: Path) -> None:
+    """Refuse a finished draft whose content differs from that of the existing output."""
+    if has_content(output) and not filecmp.cmp(output, draft, shallow=False):
+        raise would_replace(output)
 
 
 def check_replaceable(folder: Path, own_files: Iterable[str]) -> None:

@@ -1,8 +1,9 @@
 """Gold Docs in the formats that `anasample convert` writes beside `.spacy`."""
 
+from collections import Counter
 from typing import Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..corpora import gold
 from ..grammar.markables import Markables
@@ -12,14 +13,35 @@ from ..support.json_text import plain_json
 from .items import Extent, Text
 from .result import PlainEntity, Result, unmoved
 
-# Opens each line, so that `convert` knows a file of its own from a corpus that it must not replace.
-JSONL_OPENING = '{"converted": 1, '
+
+def _singletons(doc: Doc) -> list[Span]:
+    """The mentions that the corpus marks, and that are in no chain."""
+    chained = {(span.start, span.end) for group in gold.clusters(doc) for span in group}
+    marked = (span for span in doc.spans[gold.MARKABLES] if len(span) and not span.label_)
+    return [span for span in marked if (span.start, span.end) not in chained]
+
+
+def left_out(doc: Doc, output_format: str) -> Counter[str]:
+    """The gold annotation that a format has no place for."""
+    if output_format == "jsonl":
+        return Counter({"singletons, which JSONL does not hold": len(_singletons(doc))})
+    if output_format != "conllu":
+        return Counter()
+    mentions = [span for group in [*gold.clusters(doc), _singletons(doc)] for span in group]
+    crossing = sum(any(token.is_sent_start for token in span[1:]) for span in mentions)
+    marks = sum(span.label_ == gold.NON_REFERRING for span in doc.spans[gold.MARKABLES])
+    return Counter(
+        {
+            "mentions across sentences, which CoNLL-U does not hold": crossing,
+            "marks of non-referring pronouns, which CoNLL-U does not hold": marks,
+        }
+    )
 
 
 def result_of(doc: Doc) -> Result:
-    """The chains, and the pronouns that are marked as referring to nothing."""
+    """The chains, the singletons, and the pronouns that are marked as referring to nothing."""
     result = Result(Text(str(gold.about(doc)["id"]), doc.text, ""))
-    for group in gold.clusters(doc):
+    for group in [*gold.clusters(doc), *([span] for span in _singletons(doc))]:
         mentions = {
             (span.start_char, max(span.end_char, span.start_char)): ""
             for span in group
@@ -63,7 +85,7 @@ def jsonl_line(doc: Doc) -> str:
         return list(map(word, m.head[is_pronoun].tolist()))
 
     chains = [sorted({mention.row for mention in chain if mention.row >= 0}) for chain in labels.chains]
-    record: dict[str, Any] = {"converted": 1, "id": about["id"], "source": about["source"], "text": doc.text}
+    record: dict[str, Any] = {"id": about["id"], "source": about["source"], "text": doc.text}
     if about.get("coverage") == "partial":
         firsts = {
             next((row for row in chain if m.is_noun_phrase[row]), chain[0]) for chain in filter(None, chains)

@@ -43,7 +43,7 @@ _OTHER_SUFFIXES = {
     "md": "markdown",
     "vtt": "srt",
 }
-_BY_SUFFIX = {
+KIND_BY_SUFFIX = {
     f".{suffix}": InputKind(kind) for suffix, kind in ({k: k for k in InputKind} | _OTHER_SUFFIXES).items()
 }
 _BY_LINE = {
@@ -73,7 +73,7 @@ class Source(NamedTuple):
     @property
     def kind(self) -> InputKind | None:
         """What its suffix says."""
-        return _BY_SUFFIX.get(streams.suffix_of(self.path))
+        return KIND_BY_SUFFIX.get(streams.suffix_of(self.path))
 
 
 def _kind_by_opening(start: bytes, named: InputKind | None) -> InputKind:

@@ -1,5 +1,6 @@
 """An output file that appears whole, and whose writing can be taken up again after an interruption."""
 
+import filecmp
 import hashlib
 import json
 import os
@@ -8,23 +9,23 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import NoReturn, Self
 
 from filelock import FileLock, Timeout
 
 from ..errors import AnasampleError
-from ..support.files import naming
+from ..support.files import has_content, naming, would_replace
 from .items import Item
 
 
 class Journal:
     """Beside `NAME` lie the hidden draft, and a note of how much of it is safe and which input made it."""
 
-    def __init__(self, output: Path, settings: str) -> None:
+    def __init__(self, output: Path, settings: str, force: bool = False) -> None:
         self.output = output = output.resolve()
         self._draft = output.with_name(f".{output.name}.draft")
         self._note = output.with_name(f".{output.name}.progress")
-        self._settings = settings
+        self._settings, self._force, self._is_resumed = settings, force, False
         self._lock = FileLock(output.with_name(f".{output.name}.lock"), timeout=0)
         self._forget()
 
@@ -42,6 +43,9 @@ class Journal:
         with suppress(OSError):  # Windows removes it on release
             Path(self._lock.lock_file).unlink()
         self._lock.release()
+
+    def _is_protected(self) -> bool:
+        return not self._force and has_content(self.output)
 
     def _forget(self) -> None:
         self._digest = hashlib.sha256(self._settings.encode())
@@ -66,9 +70,28 @@ class Journal:
             self._note.unlink()
             return False
         self.items, self.problems, self._size = count, problems, size
+        self._is_resumed = True
         return True
 
+    def _clear_away(self) -> None:
+        self._draft.unlink(missing_ok=True)
+        self._note.unlink(missing_ok=True)
+
+    def _refuse(self) -> NoReturn:
+        if not self._is_resumed:  # an interrupted run's work stays, for --force to finish
+            self._clear_away()
+        raise would_replace(self.output)
+
+    def check_next(self, text: str) -> None:
+        """Refuse as soon as the next text shows that an existing output would change."""
+        if self._is_protected():
+            with self.output.open("rb") as existing:
+                existing.seek(self._size)
+                if existing.read(len(content := text.encode())) != content:
+                    self._refuse()
+
     def _append(self, text: str) -> None:
+        self.check_next(text)
         with naming(self.output), self._draft.open("ab") as draft:
             if self.output.exists():
                 shutil.copymode(self.output, self._draft)
@@ -99,6 +122,7 @@ class Journal:
         # Where all failed, an older output stays.
         if keeps_errors or not self.items or self.problems < self.items:
             self._append(text)
+            if self._is_protected() and not filecmp.cmp(self.output, self._draft, shallow=False):
+                self._refuse()
             self._draft.replace(self.output)
-        self._draft.unlink(missing_ok=True)
-        self._note.unlink(missing_ok=True)
+        self._clear_away()

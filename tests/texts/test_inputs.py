@@ -124,6 +124,12 @@ def test_fields_pass_through_unchanged(run):
     assert run("resolve", "--format", "jsonl", "--rewrite", stdin=output.encode()).stdout == output
 
 
+def test_own_fields_are_kept_even_where_they_look_like_ours(run):
+    own = {"entities": [{"id": 1, "name": "Rex", "mentions": [[0, 8]]}], "links": [], "unlinked": [[1, 2]]}
+    (record,) = records(run("resolve", "--format", "jsonl", stdin=json.dumps({"text": DOG, **own})).stdout)
+    assert {key: record[f"input_{key}"] for key in own} == own
+
+
 def test_keep_errors_keeps_the_lines_aligned(run):
     lines = f'{{"id": 1, "text": "{DOG}"}}\n{{"id": 2, "text": null}}\nbroken\n'
     found = records(

@@ -3,15 +3,18 @@
 import json
 import os
 import pty
+import re
 import stat
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import udapi
 from helpers import DATA, TEXT, records
 
-from spacy_anasample.corpora.reading import SAMPLE
+from spacy_anasample import AnasampleError
+from spacy_anasample.texts import worker
 from spacy_anasample.texts.journal import Journal
 
 COMMAND = [sys.executable, "-m", "spacy_anasample"]
@@ -40,22 +43,76 @@ def test_redirected_input_is_not_overwritten(tmp_path):
 
 @pytest.mark.parametrize(
     ("command", "name"),
-    [(["resolve", "--text", TEXT], "out.jsonl"), (["convert", DATA / "tueba.xml"], "out.spacy")],
+    [(["resolve", "--text", TEXT], "out.marked"), (["convert", DATA / "tueba.xml"], "out.spacy")],
 )
-def test_own_output_is_replaced_and_keeps_its_mode(run, tmp_path, command, name):
-    run(*command, "-o", tmp_path / name)
-    (tmp_path / name).chmod(0o600)
-    run(*command, "-o", tmp_path / name)
-    assert stat.S_IMODE((tmp_path / name).stat().st_mode) == 0o600
+def test_an_edited_output_is_replaced_only_by_force(run, tmp_path, command, name):
+    output = tmp_path / name
+    for _ in range(2):  # the same content needs no --force
+        run(*command, "-o", output)
+    written = output.read_bytes()
+    output.chmod(0o600)
+    for edited in (b"Meine Notizen", written + b"\n", written[:-1]):
+        output.write_bytes(edited)
+        (error,) = run(*command, "-o", output, status=1).stderr.splitlines()
+        assert ("--force" in error, output.read_bytes(), list(tmp_path.iterdir())) == (True, edited, [output])
+    run(*command, "-o", output, "--force")
+    assert (output.read_bytes(), stat.S_IMODE(output.stat().st_mode)) == (written, 0o600)
 
 
-@pytest.mark.parametrize("command", [["resolve", "--text", TEXT], ["convert", DATA / "tueba.xml"]])
-@pytest.mark.parametrize("name", ["other.jsonl", "other.conllu", "other"])
-def test_a_corpus_is_never_replaced(run, tmp_path, command, name):
-    content = (DATA / "corefud.conllu" if "conllu" in name else SAMPLE).read_bytes()
-    (tmp_path / name).write_bytes(content)
-    assert "holds other data" in run(*command, "-o", tmp_path / name, status=1).stderr
-    assert (tmp_path / name).read_bytes() == content
+def test_a_refusal_comes_at_the_first_difference(tmp_path):
+    (tmp_path / "out.txt").write_text("eins zwei drei")
+    with Journal(tmp_path / "out.txt", "") as journal:
+        journal.write([], "eins ", 0)
+        with pytest.raises(AnasampleError, match="--force"):
+            journal.write([], "vier ", 0)
+
+
+def test_a_split_is_refused_as_a_whole(run, tmp_path):
+    (tmp_path / "s.dev.spacy").write_text("mine")
+    run("convert", "sample", "-o", tmp_path / "s.spacy", "--split", "80,10,10", status=1)
+    assert [path.name for path in tmp_path.iterdir()] == ["s.dev.spacy"]
+
+
+def test_a_model_is_replaced_only_by_force(run, tmp_path):
+    def train(corpus, *flags, status=0):
+        result = run("train", corpus, "--config", "paper", "-o", tmp_path / "m", *flags, status=status)
+        return result.stderr, (tmp_path / "m" / "model.json").read_bytes()
+
+    _, first = train("sample")
+    assert train("sample")[1] == first
+    # Another seed is refused before the corpus is looked for, and other data once it is learned.
+    for error, kept in (train("missing", "--seed", 5, status=1), train(DATA / "tueba.xml", status=1)):
+        assert ("Give --force" in error, kept) == (True, first)
+    assert train("sample", "--seed", 5, "--force")[1] != first
+
+
+def test_a_run_starts_afresh_when_its_pipeline_has_changed(run, parser, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise AnasampleError("interrupted")
+
+    (tmp_path / "nlp").mkdir()
+    (tmp_path / "nlp" / "weights").write_text("old")
+    monkeypatch.setattr(worker, "load_pipeline", lambda _: parser)
+    monkeypatch.setattr(Journal, "finish", interrupt)
+    command = ["resolve", "--text", TEXT, "--pipeline", tmp_path / "nlp", "-o", tmp_path / "out.txt"]
+    run(*command, status=1)
+    assert "Resuming" in run(*command, status=1).stderr
+    (tmp_path / "nlp" / "weights").write_text("newer")
+    assert "Resuming" not in run(*command, status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["x.csv", "x.JSON", "x.conll", "x.spacy.gz"])
+def test_gold_docs_are_not_written_under_another_suffix(run, tmp_path, name):
+    assert "End --output in one of" in run("convert", "sample", "-o", tmp_path / name, status=1).stderr
+
+
+def test_convert_keeps_singletons_or_counts_them(run, tmp_path):
+    (tmp_path / "a.marked").write_text("[Der Hund|1] sieht [die Katze|2]. [Er|1] bellt.")
+    run("convert", tmp_path / "a.marked", "-o", tmp_path / "a.conllu")
+    entities = udapi.Document(str(tmp_path / "a.conllu")).coref_entities
+    assert [[m.words[-1].form for m in e.mentions] for e in entities] == [["Hund", "Er"], ["Katze"]]
+    report = run("convert", tmp_path / "a.marked", "-o", tmp_path / "a.jsonl").stdout
+    assert re.search(r"singletons, which JSONL does not hold +1", report)
 
 
 def test_splits_keep_the_whole_name(run, tmp_path):
@@ -85,7 +142,11 @@ def test_a_study_replaces_only_its_own_results(run, tmp_path):
     (tmp_path / "table2.md").unlink()
     run(*command, "--orders", 1)
     assert (tmp_path / "alternatives.md").exists()
-    run(*command, "--tables-only")
+    run(*command, "--orders", 1)
+    (tmp_path / "table2.md").write_text("corrected")
+    assert "Give --force" in run(*command, "--tables-only", status=1).stderr
+    assert (tmp_path / "table2.md").read_text() == "corrected"
+    run(*command, "--tables-only", "--force")
     assert ((tmp_path / "alternatives.md").exists(), (tmp_path / "table2.md").exists()) == (False, True)
 
 

@@ -59,7 +59,7 @@ def test_a_killed_run_on_two_cores_resumes(run, corpus, expected, tmp_path):
 
     for path, content in stale.items():
         path.write_bytes(content)
-    run("resolve", "--text", "Anderer Text.", "-o", output)
+    run("resolve", "--text", "Anderer Text.", "-o", output, "--force")
     assert output.read_text("utf-8") == "Anderer Text.\n"
 
 

@@ -1,6 +1,5 @@
 """A line a text, in the shape that `anasample train` reads."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,27 +8,19 @@ from ...support.json_text import Verbatim, plain_json, to_json
 from ..items import Problem
 from ..result import Result
 
-# A record's field that opens like this is from an earlier run of ours, and is replaced.
-_OUR_SHAPES = {
-    "links": r'\[(\]|\{"pronoun": \[)',
-    "entities": r'\[(\]|\{"id": \d+, "name": .*"mentions": \[)',
-    "unlinked": r"\[(\]|\[\d+, \d+\])",
-}
-
 
 def _record(name: str, fields: Mapping[str, Verbatim], ours: dict[str, Any]) -> str:
-    """A record's own field is never lost: under one of our names, it gets `input_` before it."""
-    is_ours = {key: bool(re.match(shape, fields.get(key, ""))) for key, shape in _OUR_SHAPES.items()}
-    is_ours["rewritten"] = is_ours["unlinked"]
+    """A record's own field is never lost: where ours of that name differs, it gets `input_` before it."""
+    written = {key: plain_json(value) for key, value in ours.items()}
     record = {"id": plain_json(name)}
     for key, value in fields.items():
-        if key in ours and is_ours.get(key):
+        if written.get(key) == value:
             continue
         kept = key
         while kept in ours or (kept != key and kept in fields):
             kept = f"input_{kept}"
         record[kept] = value
-    return to_json(record | {key: plain_json(value) for key, value in ours.items()}) + "\n"
+    return to_json(record | written) + "\n"
 
 
 def line(result: Result, number: int) -> str:
