@@ -45,6 +45,9 @@ TEXTS = {
     "a.html": b"<![if x]><p>A&auml;&#228;<b>b</b><br><code>er</code><script>c</script><!-- d -->",
     "a.md": b"---\na: 1\n---\n# A\n*b* [c](d) `e` \\* &amp;\n\n|f|\n|-|\n|g|\n\n<p>h</p>",
     "a.srt": b"1\n00:00:01,000 --> 00:00:02,000\n- <i>A</i>\n",
+    "a.vtt": b"WEBVTT\n\n00:01.000 --> 00:02.000\n<v A>B</v>\n",
+    "a.eml": b"From: =?utf-8?q?A?= <a@b.de>\nTo: c: d@e.de;\nContent-Type: text/html; charset=utf-8\n\n<p>f",
+    "a.xml": b"<a><p>b<lb/><note>c</note></p><sp><speaker>d</speaker><l>e</l></sp></a>",
     "a.conllu": (DATA / "corefud.conllu").read_bytes(),
 }
 CORPORA = {

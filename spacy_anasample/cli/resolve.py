@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
 from enum import StrEnum
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Annotated, Any
 
@@ -22,11 +23,12 @@ from ..support.progress import showing_progress, track
 from ..support.streams import visible_files
 from ..support.terminal import harmless
 from ..texts.executors import processed
-from ..texts.formats import BY_SUFFIX, WRITERS
+from ..texts.formats import BY_SUFFIX, WRITERS, Writer
 from ..texts.formats.jsonl import error_line
-from ..texts.inputs import STANDARD_INPUT, InputKind, Source, list_sources, read_texts
+from ..texts.inputs import KIND_BY_SUFFIX, STANDARD_INPUT, InputKind, Source, list_sources, read_texts
 from ..texts.items import Item, Problem, Text
 from ..texts.journal import Journal
+from ..texts.layouts import PROSE, Layout
 from ..texts.worker import Settings
 from .options import (
     Force,
@@ -53,6 +55,11 @@ class Format(StrEnum):
     ENTITIES = "entities"
     MARKED = "marked"
     WEBANNO = "webanno"
+
+
+# Plain prose under these suffixes would be a broken file.
+_WITH_MARKUP = {InputKind.HTML, InputKind.DOCX, InputKind.SRT, InputKind.EML, InputKind.XML}
+_LAYOUT_OF = {InputKind.CSV: "table", InputKind.TSV: "table", InputKind.JSON: "JSON", InputKind.JSONL: "JSON"}
 
 
 def _is_behind(stream: IO[Any], path: Path) -> bool:
@@ -86,7 +93,38 @@ def _format(given: Format | None, output: Path | None, rewrite: bool, keep_error
         raise AnasampleError(f"--rewrite works with --format jsonl or rewritten, not {name}.")
     if keep_errors and name != "jsonl":
         raise AnasampleError("--keep-errors needs --format jsonl.")
+    if name in ("text", "rewritten") and KIND_BY_SUFFIX.get(suffix) in _WITH_MARKUP:
+        raise AnasampleError(
+            f"The result is plain text, and would be no {suffix} file. End --output in .txt."
+        )
     return "rewritten" if rewrite and name == "text" else name
+
+
+def _in_one_layout(items: Iterator[Item], output: Path | None) -> tuple[Iterator[Item], Layout]:
+    """The same items, and the layout that rewriting gives them back in: that of the first text."""
+    opening: list[Item] = []
+    for first in items:
+        opening.append(first)
+        if isinstance(first, Text):
+            break
+    else:
+        return iter(opening), PROSE
+    layout, place = first.layout, first.place
+    named = KIND_BY_SUFFIX.get(output.suffix.lower(), InputKind.TEXT) if output else InputKind.TEXT
+    if _LAYOUT_OF.get(named, layout.kind) != layout.kind:
+        raise AnasampleError(
+            f"{place} is rewritten in its own format ({layout.kind}). Give --output a suffix that fits."
+        )
+
+    def checked(item: Item) -> Item:
+        if isinstance(item, Text) and item.layout != layout:
+            raise AnasampleError(
+                f"{item.place} has another format or other columns than {place}, and each is rewritten in "
+                "its own. Give them runs of their own, or use --format jsonl --rewrite."
+            )
+        return item
+
+    return map(checked, chain(opening, items)), layout
 
 
 def resolve(
@@ -138,25 +176,31 @@ def resolve(
         rewrite or name == "rewritten",
     )
 
-    def read() -> Iterator[Item]:
+    def read() -> tuple[Iterator[Item], Writer]:
         given = [] if text is None else [Text("text", given_text(text), "--text")]
-        return read_texts(sources, input_kind, field) if text is None else iter(given)
+        items = read_texts(sources, input_kind, field) if text is None else iter(given)
+        writer = WRITERS[settings.format]
+        if name == "rewritten":
+            items, layout = _in_one_layout(items, output)
+            writer = Writer(writer.document, layout.opening, layout.closing, layout.separator)
+        return items, writer
 
     is_piped = any(source.path == STANDARD_INPUT or source.path.is_fifo() for source in sources)
     with ExitStack() as stack:
-        items, journal = read(), None
+        (items, writer), journal = read(), None
         if output:
             check_regular(output)
-            identity = f"{settings}{keep_errors}{fingerprint(model)}{_pipeline_state(pipeline)}"
+            identity = (
+                f"{settings}{writer.opening}{keep_errors}{fingerprint(model)}{_pipeline_state(pipeline)}"
+            )
             journal = stack.enter_context(Journal(output, identity, force))
-            items = _resumed(journal, items, None if is_piped else read)
+            items = _resumed(journal, items, None if is_piped else lambda: read()[0])
         stack.enter_context(showing_progress(bool(output) or not sys.stdout.isatty()))
         run = partial(
             processed, settings=settings, cores=jobs, scheduler=scheduler, answers=is_piped and not output
         )
-        problems = _write(
-            run(track(items, "Texts read"), journal.items if journal else 0), settings, journal, keep_errors
-        )
+        batches = run(track(items, "Texts read"), journal.items if journal else 0)
+        problems = _write(batches, settings, writer, journal, keep_errors)
     if problems:
         raise typer.Exit(1)
 
@@ -191,11 +235,13 @@ def _show(text: str, settings: Settings) -> None:
 def _write(
     batches: Iterator[tuple[list[Item], list[str | Problem]]],
     settings: Settings,
+    writer: Writer,
     journal: Journal | None,
     keep_errors: bool,
 ) -> int:
     """Write the results as they come. Returns the number of texts that failed."""
-    writer, problems = WRITERS[settings.format], journal.problems if journal else 0
+    problems = journal.problems if journal else 0
+    separator = writer.separator if journal and journal.items > problems else ""
     opening = "" if journal and journal.items else writer.opening
     if journal:
         journal.check_next(opening)
@@ -204,9 +250,13 @@ def _write(
         for failure in failures:
             warn(f"Error: {failure.message}")
         problems += len(failures)
-        parts = (
-            result if isinstance(result, str) else error_line(result) * keep_errors for result in results
-        )
+        parts = []
+        for result in results:
+            if isinstance(result, str):
+                parts += [separator, result]
+                separator = writer.separator
+            elif keep_errors:
+                parts.append(error_line(result))
         written, opening = opening + "".join(parts), ""
         if journal:
             journal.write(batch, written, len(failures))

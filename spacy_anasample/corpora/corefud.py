@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import conllu
-from conllu.exceptions import ParseException
 from spacy.tokens import Doc
 
 from ..errors import bad_file
+from .conllu_sentences import blocks, opens_document
 from .conversion import Conversion
 from .gold import CLAUSE, Mention
 from .source import numbered_lines
@@ -17,29 +17,6 @@ from .tokenized import TokenizedText, gold_doc
 
 _BRACKET = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)")
 _PART = re.compile(r"(.*?)(?:\[(\d+)/\d+\])?")
-
-
-def _sentences(path: Path) -> Iterator[tuple[int, conllu.TokenList]]:
-    block: list[str] = []
-    for number, line in [*numbered_lines(path), (0, "")]:
-        if line.strip():
-            if not line.startswith("#") and line.rstrip().count("\t") != 9:
-                raise bad_file(path, "expected ten columns parted by tabs. Is the file cut off?", number)
-            block.append(line.rstrip())
-            last = number
-        elif block:
-            first = last - len(block) + 1
-            try:
-                sentence = conllu.parse("\n".join(block), field_parsers={"misc": lambda row, i: row[i]})[0]
-            except ParseException as error:
-                raise bad_file(path, f"this sentence is not valid CoNLL-U ({error}).", first) from error
-            if any(token["id"] is None or not token["form"] for token in sentence):
-                raise bad_file(path, "a word of this sentence has no number or no form.", first)
-            words = [token for token in sentence if isinstance(token["id"], int)]
-            if any((token["head"] or 0) > len(words) for token in words):
-                raise bad_file(path, "a head lies past the end of this sentence. Is the file cut off?", last)
-            yield first, sentence
-            block = []
 
 
 class _Document:
@@ -128,14 +105,14 @@ class _Document:
 
 def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
     """The gold Docs of a file."""
-    sentences = list(_sentences(path))
+    sentences = [(block.line, block.tokens) for block in blocks(numbered_lines(path), path)]
     if not any("global.Entity" in s.metadata or any("Entity=" in t["misc"] for t in s) for _, s in sentences):
         raise bad_file(path, "this CoNLL-U file has no coreference (`Entity=` in its last column).")
     document, id_field = _Document(path.name, path, conversion), 0
     for line, sentence in sentences:
         if fields := sentence.metadata.get("global.Entity"):
             id_field = next((i for i, name in enumerate(fields.split("-")) if name in ("eid", "GRP")), 0)
-        if any(key.startswith("newdoc") for key in sentence.metadata):
+        if opens_document(sentence):
             yield from document.finish()
             document = _Document(
                 sentence.metadata.get("newdoc id") or f"{path.name}:{line}", path, conversion

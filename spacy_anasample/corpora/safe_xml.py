@@ -1,16 +1,16 @@
 """XML with no network, no external entities and no entity expansion."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from lxml import etree
 
-from ..errors import AnasampleError, bad_file
+from ..errors import bad_file
 from ..support.streams import OPENING, encoding_of, open_bytes, replayed
 
 Element = etree._Element
-_DECLARED = re.compile(rb"\s*<\?xml[^>]*encoding=.(?!utf)", re.IGNORECASE)
 
 
 def local_name(element: Element) -> str:
@@ -24,18 +24,11 @@ def elements(path: Path, *names: str) -> Iterator[Element]:
         start = stream.read(OPENING)
         if b"<!ENTITY" in start.replace(b"\0", b""):
             raise bad_file(path, "declares XML entities, which are not read. Replace them by their text.")
-        try:
-            encoding = encoding_of(start, is_whole=len(start) < OPENING)
-        except AnasampleError as error:
-            raise bad_file(path, str(error)) from error
-        # Editors save a file in UTF-8 or UTF-16 and leave its declaration as it was.
-        is_declared = encoding == "cp1252" and _DECLARED.match(start)
+        # Editors save a file in another encoding and leave its declaration as it was.
         found = etree.iterparse(
-            replayed(start, stream),
+            codecs.EncodedFile(replayed(start, stream), "utf-8", encoding_of(start)),
             tag=[f"{{*}}{name}" for name in names],
-            encoding=None
-            if is_declared or encoding.startswith(("utf_16", "utf_32"))
-            else encoding.removesuffix("-sig"),
+            encoding="utf-8",
             resolve_entities=False,
             load_dtd=False,
             no_network=True,
@@ -55,6 +48,8 @@ def elements(path: Path, *names: str) -> Iterator[Element]:
             if undeclared := found.error_log.filter_types([etree.ErrorTypes.WAR_UNDECLARED_ENTITY]):
                 problem = f"{undeclared[0].message}, since a DTD is not read. Replace it by its text."
                 raise bad_file(path, problem, undeclared[0].line)
+        except UnicodeError as error:
+            raise bad_file(path, "is cut off or damaged, and cannot be decoded. Save it as UTF-8.") from error
         except etree.XMLSyntaxError as error:
             problem = re.sub(r", line \d+, column \d+$", "", error.msg)
             if re.search(rb"^<{7} ", start, re.MULTILINE):

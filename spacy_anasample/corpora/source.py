@@ -12,11 +12,8 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     number = 0
     with streams.open_bytes(path) as stream:
         try:
-            lines = streams.text_lines(stream)
-            while line := lines.readline(streams.MAX_CHARACTERS + 1):
-                if len(line) > streams.MAX_CHARACTERS:
-                    raise streams.too_long()
-                text = streams.checked(line, lines.encoding).rstrip("\r\n").lstrip("\ufeff")
+            for line in streams.lines(streams.text_lines(stream)):
+                text = streams.checked(line).rstrip("\r\n").lstrip("\ufeff")
                 number += 1
                 yield number, text
         except UnicodeError as error:

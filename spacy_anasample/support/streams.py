@@ -10,18 +10,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-import charset_normalizer
-
 from ..errors import AnasampleError, bad_file
 
 BLOCK = 1 << 16
 # How much of a file that is read line by line decides its encoding.
 OPENING = 1 << 22
 MAX_CHARACTERS = 50_000_000
-_NARROW, _WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_GERMAN_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252 mac-roman cp850".split()
+_DECLARATION = re.compile(
+    rb"<(?:meta\s[^<>]{0,200}charset|\?xml[^<>]{0,200}encoding)\s*=\s*[\"']?([\w-]+)", re.I
+)
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_UTF_8_AS_CP1252 = re.compile("Ã[¤¶¼Ÿ„–œ]")
-_MIXED = "mixes encodings, or is neither UTF-8, UTF-16 nor Windows-1252. Save it as UTF-8."
 
 
 class _Replayed(io.RawIOBase):
@@ -64,26 +63,29 @@ def open_bytes(path: Path) -> Iterator[io.BufferedIOBase]:
         yield stream
 
 
-def encoding_of(content: bytes, is_whole: bool = True) -> str:
-    """The encoding of some bytes, among those that German files use."""
-    if not is_whole:  # cut between two characters, in UTF-16 too
-        end = max(content.rfind(b"\n"), content.rfind(b" "))
-        content = content[: end + end % 2] if end > 0 else content
-    encodings = _WIDE if content.count(0) > len(content) / 8 else _NARROW
-    found = charset_normalizer.from_bytes(
-        content, cp_isolation=encodings, threshold=100, preemptive_behaviour=False
+def encoding_of(content: bytes) -> str:
+    """The encoding of some bytes: one that German files use, or the one that a page or XML declares."""
+    import chardet
+    from chardet.registry import lookup_encoding
+
+    named = (lookup_encoding(name.decode()) for name in _DECLARATION.findall(content, 0, 4096))
+    declared = [name for name in named if name and name != "iso8859-1"]  # which on the web means cp1252
+    found = chardet.detect(
+        content,
+        max_bytes=len(content) + 1,
+        include_encodings=[*_GERMAN_ENCODINGS, *declared],
+        prefer_superset=False,
+        compat_names=False,
     )
-    best = found["utf_8"] if any("utf_8" in match.could_be_from_charset for match in found) else found.best()
-    if best is None:
-        raise AnasampleError(_MIXED)
-    return "utf-8-sig" if best.encoding in ("utf_8", "ascii") else best.encoding
+    # What opens in ASCII may go on in UTF-8.
+    return "utf-8" if found["encoding"] is None or found["encoding"] == "ascii" else found["encoding"]
 
 
-def checked(text: str, encoding: str) -> str:
-    """Refuse text that did not wholly decode, or in which UTF-8 was read as Windows-1252."""
-    if _UNDECODED.search(text) or (encoding == "cp1252" and _UTF_8_AS_CP1252.search(text)):
-        raise AnasampleError(_MIXED)
-    return text
+def checked(line: str) -> str:
+    """Refuse a line of `text_lines` that did not wholly decode."""
+    if _UNDECODED.search(line):
+        raise AnasampleError("is not in the encoding that the file opens in. Save the file as UTF-8.")
+    return line
 
 
 def too_long() -> AnasampleError:
@@ -91,23 +93,38 @@ def too_long() -> AnasampleError:
     return AnasampleError(f"is longer than {MAX_CHARACTERS:,} characters. Split it into several texts.")
 
 
-def whole_text(stream: io.BufferedIOBase) -> str:
-    """All of a stream as text, with its line ends as they are."""
+def whole_bytes(stream: io.BufferedIOBase) -> bytes:
+    """All of a stream, unless it is too long to be one text."""
     content = stream.read(2 * MAX_CHARACTERS + 3)  # UTF-16 has two bytes a character
     if len(content) > 2 * MAX_CHARACTERS + 2:
         raise too_long()
-    encoding = encoding_of(content)
-    if len(text := content.decode(encoding)) > MAX_CHARACTERS:
+    return content
+
+
+def whole_text(stream: io.BufferedIOBase) -> str:
+    """All of a stream as text, with its line ends as they are."""
+    content = whole_bytes(stream)
+    try:
+        text = content.decode(encoding_of(content))
+    except UnicodeError as error:
+        raise AnasampleError("is cut off or damaged, and cannot be decoded. Save it as UTF-8.") from error
+    if len(text) > MAX_CHARACTERS:
         raise too_long()
-    return checked(text, encoding)
+    return text
 
 
 def text_lines(stream: io.BufferedIOBase, is_pipe: bool = False) -> TextIO:
     """A stream as text to read line by line. Bytes that do not decode are left for `checked` to find."""
     start = stream.read1(OPENING) if is_pipe else stream.read(OPENING)
-    is_whole = len(start) < OPENING and not is_pipe
-    encoding = encoding_of(start, is_whole or start.endswith(b"\n"))
-    return io.TextIOWrapper(replayed(start, stream), encoding, "surrogateescape", newline="")
+    return io.TextIOWrapper(replayed(start, stream), encoding_of(start), "surrogateescape", newline="")
+
+
+def lines(stream: TextIO) -> Iterator[str]:
+    """The lines with their ends, up to one that is too long."""
+    while line := stream.readline(MAX_CHARACTERS + 1):
+        if len(line) > MAX_CHARACTERS:
+            raise too_long()
+        yield line
 
 
 def visible_files(folder: Path) -> list[Path]:

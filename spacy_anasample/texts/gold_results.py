@@ -21,13 +21,17 @@ def _singletons(doc: Doc) -> list[Span]:
     return [span for span in marked if (span.start, span.end) not in chained]
 
 
+def _entities(doc: Doc) -> list[list[Span]]:
+    return [list(group) for group in gold.clusters(doc)] + [[span] for span in _singletons(doc)]
+
+
 def left_out(doc: Doc, output_format: str) -> Counter[str]:
     """The gold annotation that a format has no place for."""
     if output_format == "jsonl":
         return Counter({"singletons, which JSONL does not hold": len(_singletons(doc))})
     if output_format != "conllu":
         return Counter()
-    mentions = [span for group in [*gold.clusters(doc), _singletons(doc)] for span in group]
+    mentions = [span for group in _entities(doc) for span in group]
     crossing = sum(any(token.is_sent_start for token in span[1:]) for span in mentions)
     marks = sum(span.label_ == gold.NON_REFERRING for span in doc.spans[gold.MARKABLES])
     return Counter(
@@ -41,7 +45,7 @@ def left_out(doc: Doc, output_format: str) -> Counter[str]:
 def result_of(doc: Doc) -> Result:
     """The chains, the singletons, and the pronouns that are marked as referring to nothing."""
     result = Result(Text(str(gold.about(doc)["id"]), doc.text, ""))
-    for group in [*gold.clusters(doc), *([span] for span in _singletons(doc))]:
+    for group in _entities(doc):
         mentions = {
             (span.start_char, max(span.end_char, span.start_char)): ""
             for span in group

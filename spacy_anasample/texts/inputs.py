@@ -8,14 +8,19 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple, cast
 
+from ..corpora.marked import parse_marked
 from ..errors import AnasampleError, bad_file
 from ..support import streams
-from .items import Item, Problem, Text
-from .readers import pages
+from .items import Item, Markup, Problem, Text
 from .readers.conllu import read_conllu
+from .readers.html import html_prose
+from .readers.mail import mail_prose
 from .readers.markdown import markdown_prose
 from .readers.records import Origin, read_json, read_jsonl
+from .readers.subtitles import subtitle_prose
 from .readers.tables import read_table
+from .readers.word import word_prose
+from .readers.xml import xml_prose
 
 STANDARD_INPUT = Path("-")
 
@@ -32,7 +37,10 @@ class InputKind(StrEnum):
     MARKDOWN = "markdown"
     DOCX = "docx"
     SRT = "srt"
+    EML = "eml"
+    XML = "xml"
     CONLLU = "conllu"
+    MARKED = "marked"
 
 
 _OTHER_SUFFIXES = {
@@ -42,6 +50,7 @@ _OTHER_SUFFIXES = {
     "xhtml": "html",
     "md": "markdown",
     "vtt": "srt",
+    "tei": "xml",
 }
 KIND_BY_SUFFIX = {
     f".{suffix}": InputKind(kind) for suffix, kind in ({k: k for k in InputKind} | _OTHER_SUFFIXES).items()
@@ -52,6 +61,7 @@ _BY_LINE = {
     InputKind.TSV: read_table,
     InputKind.CONLLU: read_conllu,
 }
+_PROSE_OF = {InputKind.HTML: html_prose, InputKind.SRT: subtitle_prose, InputKind.XML: xml_prose}
 _BINARY = {
     b"%PDF": "a PDF",
     b"PK\x03\x04": "a ZIP or office",
@@ -92,11 +102,21 @@ def _refuse_binary(start: bytes) -> None:
         raise AnasampleError(f"is {kind or 'a binary'} file, not text. Extract its text first.")
 
 
+def _prose(prose: str, origin: Origin, markup: Markup | None = None) -> Text:
+    """The text of a file that has content, and so must not seem to be empty."""
+    if not prose.strip():
+        raise AnasampleError(
+            "holds no prose: pictures, code, navigation and hidden text are not read. "
+            "To read a file as it is, use --as text."
+        )
+    return Text(origin.name, prose, origin.place, markup=markup)
+
+
 def _items(
     stream: io.BufferedIOBase, origin: Origin, kind: InputKind | None, is_pipe: bool
 ) -> Iterator[Item]:
     if kind == InputKind.DOCX:
-        yield Text(origin.name, pages.docx_prose(stream.read(4 * streams.MAX_CHARACTERS)), origin.place)
+        yield _prose(word_prose(stream.read(4 * streams.MAX_CHARACTERS)), origin)
         return
     start = stream.read1(streams.BLOCK)
     while len(start.strip()) < 3 and len(start) < streams.BLOCK and (more := stream.read1(streams.BLOCK)):
@@ -106,15 +126,21 @@ def _items(
     if kind in _BY_LINE:
         yield from _BY_LINE[kind](streams.text_lines(stream, is_pipe and kind == InputKind.JSONL), origin)
         return
+    if kind == InputKind.EML:  # each of its parts has an encoding of its own
+        yield Text(origin.name, mail_prose(streams.whole_bytes(stream)), origin.place)
+        return
     text = streams.whole_text(stream)
     if kind == InputKind.JSON:
         yield from read_json(text, origin)
+    elif kind == InputKind.TEXT or not text.strip():
+        yield Text(origin.name, text, origin.place)
+    elif kind == InputKind.MARKED:
+        yield from (Text(one.name, one.text, origin.place) for one in parse_marked(text, Path(origin.name)))
     elif kind == InputKind.MARKDOWN:
         prose, markup = markdown_prose(text)
-        yield Text(origin.name, prose, origin.place, markup=markup)
+        yield _prose(prose, origin, markup)
     else:
-        prose_of = {InputKind.HTML: pages.html_prose, InputKind.SRT: pages.subtitle_prose}.get(kind, str)
-        yield Text(origin.name, prose_of(text), origin.place)
+        yield _prose(_PROSE_OF[kind](text), origin)
 
 
 def list_sources(paths: list[Path]) -> list[Source]:

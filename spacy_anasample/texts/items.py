@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..support.json_text import Verbatim
+from .layouts import PROSE, JsonObject, Layout, Row
 
 Extent = tuple[int, int]
 
@@ -39,6 +40,8 @@ class Text:
     fields: dict[str, Verbatim] = field(default_factory=dict)  # the others of its record
     markup: Markup | None = None
     sentences: list[Sentence] | None = None  # where the input gives the tokens
+    layout: Layout = PROSE
+    record: Row | JsonObject | None = None
 
 
 @dataclass(frozen=True)

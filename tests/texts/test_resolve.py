@@ -120,13 +120,13 @@ def test_bad_input_is_reported_and_the_run_goes_on(run, tmp_path, monkeypatch):
     good = json.dumps({"text": TEXT})
     (tmp_path / "a.jsonl").write_text("\n".join([good, '{"text": 3}', "[" * 4000, "x" * 9000, good]))
     (tmp_path / "b.pdf").write_bytes(b"%PDF-1.7 ...")
-    (tmp_path / "c.txt").write_bytes("Süße Grüße ".encode() + b"\xff")
+    (tmp_path / "c.txt").write_bytes("Süße Grüße".encode("utf-16")[:-1])
     (tmp_path / "d.txt").write_text("x" * 9000)
     result = run("resolve", tmp_path, "--format", "jsonl", status=1)
     assert [record["id"][-9:] for record in records(result.stdout)] == ["a.jsonl:1", "a.jsonl:5"]
     causes = ["line 2: expected", "line 3: the JSON is nested", "line 4: is longer", "b.pdf: is a PDF"]
     for line, cause in zip(
-        result.stderr.splitlines(), [*causes, "c.txt: mixes", "d.txt: is longer"], strict=True
+        result.stderr.splitlines(), [*causes, "c.txt: is cut off", "d.txt: is longer"], strict=True
     ):
         assert cause in line
 

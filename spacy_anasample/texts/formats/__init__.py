@@ -13,6 +13,7 @@ class Writer(NamedTuple):
     document: Callable[[Result, int], str]  # also given the text's number in the run
     opening: str = ""
     closing: str = ""
+    separator: str = ""
     needs_words: bool = False
 
 

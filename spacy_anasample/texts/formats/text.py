@@ -25,8 +25,10 @@ def plain(result: Result, number: int) -> str:
 
 
 def rewritten(result: Result, number: int) -> str:
-    """Markdown stays Markdown."""
+    """A record stays a record, and Markdown stays Markdown."""
     source, replacements = result.source, result.replacements or []
+    if source.record:
+        return source.record.with_text(applied(source.text, replacements))
     return _as_lines(
         rewritten_markdown(replacements, source.markup)
         if source.markup

@@ -3,75 +3,40 @@
 from collections.abc import Iterator
 from typing import TextIO
 
-from ...errors import AnasampleError
+from ...corpora.conllu_sentences import Block, blocks, opens_document
 from ...support import streams
 from ..items import Item, Sentence, Text, Word
 from .records import Origin
 
 
-class _Document:
-    """The sentences of one document, and its text."""
-
-    def __init__(self) -> None:
-        self.sentences: list[Sentence] = []
-        self._pieces: list[str] = []
-        self._length = 0
-
-    def add(self, comments: list[str], rows: list[list[str]]) -> None:
-        """`im` is one token of the text, which its two words share."""
-        if self._pieces and not self._pieces[-1].endswith(" "):
-            self._pieces[-1] += " "
-            self._length += 1
+def _document(sentences: list[Block], origin: Origin) -> Text:
+    """The text of some sentences. `im` is one token of it, which its two words share."""
+    kept, pieces, length = [], list[str](), 0
+    for sentence in sentences:
+        if pieces and not pieces[-1].endswith(" "):
+            pieces[-1] += " "
+            length += 1
         words, extent, fused_until = [], None, 0
-        for cells in rows:
-            number, form, *_, misc = cells
-            if "." not in number and ("-" in number or int(number) > fused_until):
-                extent = self._length, self._length + len(form)
-                self._pieces.append(form + " " * ("SpaceAfter=No" not in misc.split("|")))
-                self._length += len(self._pieces[-1])
-                fused_until = int(number.rpartition("-")[2])
-            words.append(Word(cells, None if "." in number else extent))
-        self.sentences.append(Sentence(comments, words))
-
-    def item(self, origin: Origin, line: int) -> Text:
-        """The document as a text to resolve."""
-        named = (c.partition("=")[2].strip() for c in self.sentences[0].comments if c.startswith("# newdoc"))
-        name = next(named, "") or f"{origin.name}:{line}"
-        return Text(
-            name, "".join(self._pieces).rstrip(" "), f"{origin.place}, line {line}", sentences=self.sentences
-        )
+        for token, cells in zip(sentence.tokens, sentence.rows, strict=True):
+            _, kind, last = token["id"] if isinstance(token["id"], tuple) else (0, "", token["id"])
+            if kind != "." and (kind == "-" or last > fused_until):
+                extent, fused_until = (length, length + len(token["form"])), last
+                pieces.append(token["form"] + " " * ("SpaceAfter=No" not in token["misc"].split("|")))
+                length += len(pieces[-1])
+            words.append(Word(cells, None if kind == "." else extent))
+        kept.append(Sentence(sentence.comments, words))
+    line = sentences[0].line
+    name = sentences[0].tokens.metadata.get("newdoc id") or f"{origin.name}:{line}"
+    return Text(name, "".join(pieces).rstrip(" "), f"{origin.place}, line {line}", sentences=kept)
 
 
-def _cells(line: str, number: int) -> list[str]:
-    cells = line.split("\t")
-    parts = cells[0].replace("-", ".", 1).split(".", 1)
-    if (
-        len(cells) != 10
-        or not cells[1].strip()
-        or not all(part.isdecimal() and len(part) < 9 for part in parts)
-    ):
-        raise AnasampleError(f"line {number} is no row of CoNLL-U, with ten columns parted by tabs.")
-    return cells
-
-
-def read_conllu(lines: TextIO, origin: Origin) -> Iterator[Item]:
+def read_conllu(stream: TextIO, origin: Origin) -> Iterator[Item]:
     """One text for each `# newdoc`, or for the whole file."""
-    document, first = _Document(), 1
-    comments: list[str] = []
-    rows: list[list[str]] = []
-    for number, line in enumerate(iter(lambda: lines.readline(streams.BLOCK), ""), 1):
-        line = streams.checked(line, lines.encoding).rstrip("\r\n")
-        if line.startswith("# newdoc") and document.sentences and not rows:
-            yield document.item(origin, first)
-            document, first = _Document(), number
-        if line.startswith("#"):
-            comments.append(line)
-        elif line.strip():
-            rows.append(_cells(line.rstrip(), number))
-        elif rows:
-            document.add(comments, rows)
-            comments, rows = [], []
-    if rows:
-        document.add(comments, rows)
-    if document.sentences:
-        yield document.item(origin, first)
+    sentences: list[Block] = []
+    for sentence in blocks(enumerate(map(streams.checked, streams.lines(stream)), 1), origin.place):
+        if sentences and opens_document(sentence.tokens):
+            yield _document(sentences, origin)
+            sentences = []
+        sentences.append(sentence)
+    if sentences:
+        yield _document(sentences, origin)

@@ -9,12 +9,12 @@ from markdown_it.token import Token
 
 from ...rewriting.replacements import Replacement, applied
 from ..items import Markup
-from .pages import html_prose, inline_code
+from .html import html_prose, inline_code
 
 # Without `text_join`, each piece of text stands in the source letter for letter.
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("text_join")
 _FRONT_MATTER = re.compile(
-    r"\s*(---|\+\+\+)[ \t]*\r?\n(?=[\w#\"'-]).*?\n(\1|\.\.\.)[ \t]*(?=\r?\n|$)", re.DOTALL
+    r"\s*(---|\+\+\+)[ \t]*(?:\r\n?|\n)(?=[\w#\"'-])(.*?[\r\n])(\1|\.\.\.)[ \t]*(?=[\r\n]|$)", re.DOTALL
 )
 _LINK_TARGET = re.compile(r"\](\((?:[^()]|\([^()]*\))*\)|\[[^\]]*\])?")
 _BREAKS = {"softbreak": " ", "hardbreak": "\n"}
@@ -41,9 +41,22 @@ def _pieces(children: list[Token], source: str, done: int, end: int) -> Iterator
             yield _BREAKS.get(child.type, "\n"), -1
 
 
+def _end_of_front_matter(source: str) -> int:
+    """Between two rules may stand prose. Only keys with their values are front matter."""
+    import yaml
+
+    if not (front := _FRONT_MATTER.match(source)):
+        return 0
+    try:
+        is_data = front[1] == "+++" or isinstance(yaml.compose(front[2], yaml.SafeLoader), yaml.MappingNode)
+    except (yaml.YAMLError, RecursionError):
+        return 0
+    return front.end() if is_data else 0
+
+
 def markdown_prose(source: str) -> tuple[str, Markup]:
     """Blocks are paragraphs. Code and front matter are left out."""
-    done = front.end() if (front := _FRONT_MATTER.match(source)) else 0
+    done = _end_of_front_matter(source)
     line_starts = [
         done,
         *(done + match.end() for match in re.finditer(r"\r\n|[\r\n]", source[done:])),

@@ -9,6 +9,7 @@ from ...errors import AnasampleError, bad_file
 from ...support import streams
 from ...support.json_text import KEEPING_NUMBERS, Verbatim, check_encodable, json_errors, to_json
 from ..items import Item, Problem, Text
+from ..layouts import JSON_ARRAY, JSON_LINES, JsonObject, Layout, Row
 
 _SPACE = re.compile(r"[\s\ufeff]*")
 MOST_FIELDS_LISTED = 30
@@ -34,7 +35,7 @@ class Origin:
             f"expected a field {self.field!r}, but the fields are {listed}. Name one with --field."
         )
 
-    def item(self, record: Any, unit: str, number: int) -> Item:
+    def item(self, record: Any, unit: str, number: int, layout: Layout, row: Row | None = None) -> Item:
         """The text of a record, which is the `number`th line or record."""
         name, place, fields = f"{self.name}:{number}", f"{self.place}, {unit} {number}", {}
         try:
@@ -42,7 +43,8 @@ class Origin:
                 raise AnasampleError(f"expected an object with a string under {self.field!r}.")
             own = self.text_field(record)
             with json_errors(is_line=True):
-                fields = {key: to_json(value) for key, value in record.items() if not key == own == "text"}
+                values = {k: Verbatim() if k == own == "text" else to_json(v) for k, v in record.items()}
+            fields = {key: value for key, value in values.items() if value}
             if own is None:
                 raise self.missing_field(record)
             if not isinstance(text := record[own], str) or isinstance(text, Verbatim):
@@ -50,7 +52,8 @@ class Origin:
             check_encodable(text)
         except AnasampleError as error:
             return Problem(f"{place}: {error}", name, fields)
-        return Text(str(record["id"]) if isinstance(record.get("id"), str) else name, text, place, fields)
+        name = str(record["id"]) if isinstance(record.get("id"), str) else name
+        return Text(name, text, place, fields, layout=layout, record=row or JsonObject(values, own))
 
     def problem(self, error: Exception, line: int) -> Problem:
         """For a line that gave no record."""
@@ -63,10 +66,10 @@ def read_jsonl(lines: TextIO, origin: Origin) -> Iterator[Item]:
         try:
             if len(line) > streams.MAX_CHARACTERS:
                 raise streams.too_long()
-            if line := streams.checked(line, lines.encoding).lstrip("\ufeff").strip():
+            if line := streams.checked(line).lstrip("\ufeff").strip():
                 with json_errors(is_line=True):
                     record = KEEPING_NUMBERS.decode(line)
-                yield origin.item(record, "line", number)
+                yield origin.item(record, "line", number, JSON_LINES)
         except AnasampleError as error:
             yield origin.problem(error, number)
             rest = streams.MAX_CHARACTERS
@@ -85,6 +88,7 @@ def read_json(text: str, origin: Origin) -> Iterator[Item]:
     while (start := _SPACE.match(text, done).end()) < len(text):  # type: ignore[union-attr]
         with json_errors(is_line=False):
             value, done = KEEPING_NUMBERS.raw_decode(text, start)
-        for record in value if isinstance(value, list) else [value]:
+        records, layout = (value, JSON_ARRAY) if isinstance(value, list) else ([value], JSON_LINES)
+        for record in records:
             number += 1
-            yield origin.item(record, "record", number)
+            yield origin.item(record, "record", number, layout)
