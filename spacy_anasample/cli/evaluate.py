@@ -13,6 +13,7 @@ from ..model.folder import load_model
 from ..model.model import Request
 from ..pipelines import DEFAULT_PIPELINE, parser
 from ..support.json_text import plain_json
+from ..support.measures import FEWEST_DOCUMENTS
 from ..support.progress import showing_progress
 from ..support.terminal import harmless
 from .options import (
@@ -62,7 +63,7 @@ def evaluate(
         compared = other and compare(evaluation, Evaluation(other, inputs, docs, request))
     report = {"mode": "gold markables" if gold_markables else "end to end", **evaluation.report()}
     if mentions == Mentions.ALL:
-        report["chains"] = chain_report(evaluation.labels, evaluation.resolution)
+        report["chains"] = chain_report(evaluation.labels, evaluation.resolution, docs)
     if compared:
         report["against"] = {"model": against, **compared}
     if errors:
@@ -92,6 +93,8 @@ def _print_report(report: dict[str, Any]) -> None:
     for measure, title in titles.items():
         rows = [_cells(name, found[measure]) for name, found in groups.items() if found[measure]["gold"]]
         print_table(title, ["", "gold", "precision", "recall", "F1", "95% interval"], rows)
+    if not report["model"]["entity"]["f1_interval"]:
+        typer.echo(f"An interval needs {FEWEST_DOCUMENTS} texts with such pronouns, and scores that vary.\n")
     lost = [*report["lost"].items(), ("linked, but does not refer", report["non_referring_linked"])]
     print_table("Where personal and possessive pronouns are lost", [], lost)
     found = report["filter"]

@@ -67,7 +67,11 @@ def warn(message: object) -> None:
 
 def difference_line(found: dict[str, Any]) -> str:
     """The result of `paired_difference` in words."""
-    interval = " (95% interval {:+.3f} to {:+.3f})".format(*found["interval"]) if found["interval"] else ""
+    interval = (
+        " (95% interval {:+.3f} to {:+.3f})".format(*found["interval"])
+        if found["interval"]
+        else " (too few texts for an interval)"
+    )
     return f"Difference in F1: {found['difference']:+.3f}{interval}"
 
 

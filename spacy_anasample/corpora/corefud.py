@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import conllu
 from spacy.tokens import Doc
@@ -12,11 +13,20 @@ from ..errors import bad_file
 from .conllu_sentences import blocks, opens_document
 from .conversion import Conversion
 from .gold import CLAUSE, Mention
+from .heads import NOMINAL_TAGS
 from .source import numbered_lines
 from .tokenized import TokenizedText, gold_doc
 
 _BRACKET = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)")
 _PART = re.compile(r"(.*?)(?:\[(\d+)/\d+\])?")
+
+
+class _Opened(NamedTuple):
+    """A mention whose end is still to come."""
+
+    start: int
+    line: int
+    head: int | None  # among the rows of the document
 
 
 class _Document:
@@ -26,12 +36,14 @@ class _Document:
         self.path, self.conversion = path, conversion
         self.spaces: list[bool] = []
         self.text = TokenizedText(name, spaces=self.spaces)
-        self.opened: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
+        self.opened: defaultdict[str, list[_Opened]] = defaultdict(list)
+        self.places: list[int] = []  # the token of each row that counts as a word of a mention
         self.heads: dict[int, tuple[int, bool]] = {}  # for each word, its head, and whether it is a verb
+        self.tree: dict[int, tuple[int, bool]] = {}  # the same, and whether it is nominal
         self.copulas: dict[int, int] = {}  # and the predicate of each
         self.chains: defaultdict[str, list[Mention]] = defaultdict(list)
 
-    def add(self, sentence: conllu.TokenList, line: int, id_field: int) -> None:
+    def add(self, sentence: conllu.TokenList, line: int, fields: list[str]) -> None:
         """`im`, which UD splits in two, stays the one token that it is in the text."""
         words, fused_until = self.text.words, 0
         self._note_clauses(sentence)
@@ -44,10 +56,15 @@ class _Document:
                 words.append(token["form"])
                 self.spaces.append(misc.get("SpaceAfter") != "No")
                 fused_until = token["id"][2] if is_range else fused_until
+            if not is_range:
+                self.places.append(len(words) - 1)
             for opening, closes_too, closing in _BRACKET.findall(misc.get("Entity", "")):
-                name = closing or [*opening.split("-"), *[""] * id_field][id_field]
+                values = dict(zip(fields, opening.split("-"), strict=False))
+                name = closing or values.get("eid") or values.get("GRP") or opening.partition("-")[0]
                 if opening:
-                    self.opened[name].append((len(words) - (not is_empty), line))
+                    is_named = re.fullmatch(r"[1-9]\d{0,5}", values.get("head", ""))
+                    head = len(self.places) + int(values["head"]) - 2 if is_named else None
+                    self.opened[name].append(_Opened(len(words) - (not is_empty), line, head))
                 if closing or closes_too:
                     self._close(name, line)
             for key in misc.keys() & {"Bridge", "SplitAnte"}:
@@ -69,6 +86,7 @@ class _Document:
             is_verb = token["upos"] in ("VERB", "AUX")
             own = places.get(token["head"], -1), is_verb
             self.heads.setdefault(places[token["id"]], own)
+            self.tree.setdefault(places[token["id"]], (own[0], token["upos"] in NOMINAL_TAGS))
             if token["head"] in with_subject and token["deprel"] == "cop":
                 self.copulas[places[token["id"]]] = places.get(token["head"], -1)
 
@@ -82,12 +100,14 @@ class _Document:
     def _close(self, name: str, line: int) -> None:
         if not self.opened[name]:
             raise bad_file(self.path, f"entity {name} is closed in this sentence, but was not opened.", line)
-        start, end = self.opened[name].pop()[0], len(self.text.words)
+        (start, _, head), end = self.opened[name].pop(), len(self.text.words)
         entity, part = _PART.fullmatch(name).groups()  # type: ignore[union-attr]
         if part not in (None, "1"):
             self.conversion.skipped["later parts of discontinuous markables"] += 1
         elif start < end:
             self.chains[entity].append(Mention(start, end, CLAUSE * self._is_clause(start, end)))
+            if head is not None and 0 <= head < len(self.places):
+                self.text.heads[Mention(start, end)] = self.places[head]
         else:
             self.conversion.skipped["mentions with no words"] += 1
 
@@ -95,11 +115,12 @@ class _Document:
         for name, starts in self.opened.items():
             if starts:
                 raise bad_file(
-                    self.path, f"entity {name} is never closed. Is the file cut off?", starts[0][1]
+                    self.path, f"entity {name} is never closed. Is the file cut off?", starts[0].line
                 )
         self.text.set_chains(list(self.chains.values()))
         if self.text.words:
             self.spaces[-1] = False
+            self.text.tree = [self.tree.get(word, (-1, False)) for word in range(len(self.text.words))]
             yield gold_doc(self.text, self.conversion)
 
 
@@ -108,14 +129,14 @@ def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
     sentences = [(block.line, block.tokens) for block in blocks(numbered_lines(path), path)]
     if not any("global.Entity" in s.metadata or any("Entity=" in t["misc"] for t in s) for _, s in sentences):
         raise bad_file(path, "this CoNLL-U file has no coreference (`Entity=` in its last column).")
-    document, id_field = _Document(path.name, path, conversion), 0
+    document, fields = _Document(path.name, path, conversion), ["eid"]
     for line, sentence in sentences:
-        if fields := sentence.metadata.get("global.Entity"):
-            id_field = next((i for i, name in enumerate(fields.split("-")) if name in ("eid", "GRP")), 0)
+        if declared := sentence.metadata.get("global.Entity"):
+            fields = declared.split("-")
         if opens_document(sentence):
             yield from document.finish()
             document = _Document(
                 sentence.metadata.get("newdoc id") or f"{path.name}:{line}", path, conversion
             )
-        document.add(sentence, line, id_field)
+        document.add(sentence, line, fields)
     yield from document.finish()

@@ -65,6 +65,9 @@ class TokenizedText:
     relations: list[Any] = field(default_factory=list)
     marks_singletons: bool = False
     source: str | None = None
+    # Of CorefUD: each word's parent and whether it is nominal, and the head that each mention names.
+    tree: list[tuple[int, bool]] = field(default_factory=list)
+    heads: dict[Mention, int] = field(default_factory=dict)
 
     def set_chains(self, chains: list[list[Mention]]) -> None:
         """For formats that know only chains, where singletons are chains of one."""
@@ -138,6 +141,7 @@ def gold_doc(text: TokenizedText, conversion: Conversion) -> Doc:
         is_pp = mention.end - mention.start > 1 and doc[mention.start].tag_ in PREPOSITION_TAGS
         return mention._replace(start=mention.start + 1) if is_pp else mention
 
+    heads = [(*without_preposition(mention)[:2], head) for mention, head in text.heads.items()]
     return annotate(
         doc,
         map(without_preposition, text.mentions),
@@ -152,4 +156,5 @@ def gold_doc(text: TokenizedText, conversion: Conversion) -> Doc:
             start - 1 for start in text.sentence_starts if start and text.words[start - 1][-1].isalnum()
         ],
         relations=text.relations,
+        **({"tree": text.tree, "heads": heads} if text.tree else {}),
     )

@@ -7,6 +7,8 @@ import numpy as np
 from .arrays import Array
 
 RESAMPLES = 1000
+# Drawing from fewer says little of other documents, and gives an interval that is far too narrow.
+FEWEST_DOCUMENTS = 10
 
 
 def precision_recall_f(right: float, made: float, gold: float) -> dict[str, float]:
@@ -34,15 +36,19 @@ def _resampled_f1(counts: Array) -> Array:
     return _f1(np.array([counts[random.integers(size, size=size)].sum(axis=0) for _ in range(RESAMPLES)]))
 
 
-def _interval(values: Array, documents: int) -> list[float] | None:
-    return np.quantile(values, [0.025, 0.975]).round(4).tolist() if documents > 1 else None
+def _interval(values: Array, counts: Array) -> list[float] | None:
+    """The central 95%, where enough documents have anything to count."""
+    is_enough = counts.any(axis=1).sum() >= FEWEST_DOCUMENTS
+    return np.quantile(values, [0.025, 0.975]).round(4).tolist() if is_enough else None
 
 
 def figures(counts: Array) -> dict[str, Any]:
     """`counts` has a row (right, made, gold) for each document. The interval is the central 95% of F."""
     right, made, gold = counts.sum(axis=0).tolist()
     scores = {name: round(value, 4) for name, value in precision_recall_f(right, made, gold).items()}
-    interval = _interval(_resampled_f1(counts), len(counts))
+    interval = _interval(_resampled_f1(counts), counts)
+    if interval and min(interval) == max(interval):  # documents that all score alike show no spread
+        interval = None
     return {"gold": int(gold), "made": int(made), "right": int(right), **scores, "f1_interval": interval}
 
 
@@ -53,5 +59,5 @@ def paired_difference(counts: Array, against: Array) -> dict[str, Any]:
         "f1": round(own, 4),
         "against_f1": round(other, 4),
         "difference": round(own - other, 4),
-        "interval": _interval(_resampled_f1(counts) - _resampled_f1(against), len(counts)),
+        "interval": _interval(_resampled_f1(counts) - _resampled_f1(against), counts + against),
     }

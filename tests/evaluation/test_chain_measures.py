@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from helpers import DATA
 
-from spacy_anasample.evaluation.chains import chain_measures
-from spacy_anasample.support.measures import paired_difference
+from spacy_anasample.evaluation.chains import chain_measures, matched_by_head
+from spacy_anasample.support.measures import figures, paired_difference
 
 
 def test_the_worked_example_of_pradhan_and_others_2014():
@@ -63,6 +63,31 @@ def test_a_paired_interval_sees_a_small_but_steady_gain():
     against = np.array([[right, 100, 100] for right in range(10, 90)])
     found = paired_difference(against + np.array([1, 0, 0]), against)
     assert (found["difference"], found["interval"]) == (0.01, [0.01, 0.01])
+
+
+def test_too_few_documents_give_no_interval():
+    varied = np.array([[right, 20, 20] for right in range(10)])
+    few = np.vstack([varied[:9], np.zeros((50, 3), int)])
+    assert figures(few)["f1_interval"] is paired_difference(few, few)["interval"] is None
+    assert figures(np.array([[2, 3, 3]] * 12))["f1_interval"] is None
+    low, high = figures(varied)["f1_interval"]
+    assert low < 0.225 < high
+
+
+def test_spans_decide_between_mentions_with_one_head():
+    key, response = {(0, 1): 0, (0, 3): 0, (5, 7): 6}, {(0, 1): 0, (0, 4): 0, (5, 6): 5}
+    assert matched_by_head(key, response) == {(0, 1): (0, 1), (0, 4): (0, 3)}
+
+
+@pytest.mark.parametrize(("head", "score"), [(2, 1), (1, 0)])
+def test_a_gold_mention_has_the_head_that_its_file_names(run, tmp_path, head, score):
+    (tmp_path / "a.marked").write_text("[Der Hund|1] bellt. [Er|1] hat Hunger.")
+    run("convert", tmp_path / "a.marked", "-o", gold := tmp_path / "a.conllu")
+    assert "(d1.e1--2" in gold.read_text()
+    gold.write_text(gold.read_text().replace("(d1.e1--2", f"(d1.e1--{head}"))
+    chains = json.loads(run("evaluate", gold, "--mentions", "all", "--json").stdout)["chains"]
+    assert chains["by head, without singletons"]["MUC"]["f1"] == score
+    assert chains["by exact span, without singletons"]["MUC"]["f1"] == 1
 
 
 def test_evaluate_compares_and_measures_chains(run):

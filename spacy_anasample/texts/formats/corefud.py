@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from ...corpora.heads import NOMINAL_TAGS, head_place
 from ..items import Sentence, Word
 from ..result import Result
 
@@ -12,10 +13,11 @@ Place = tuple[int, int]  # sentence and row
 
 
 def _head(words: list[Word]) -> int:
-    """The place, from 1, of a mention's first word that depends on none of the others."""
-    numbers = {word.cells[0] for word in words}
-    rows = (word.cells for word in words if "-" not in word.cells[0])
-    return next((place for place, (*_, head, _, _, _) in enumerate(rows, 1) if head not in numbers), 1)
+    """The place, from 1, of a mention's head among its words."""
+    rows = [word.cells for word in words if "-" not in word.cells[0]]
+    numbers = {number for number, *_ in rows}
+    outside = [head not in numbers and "." not in number for number, *_, head, _, _, _ in rows]
+    return 1 + head_place(outside, [tag in NOMINAL_TAGS for _, _, _, tag, *_ in rows])
 
 
 def _coreference(result: Result, number: int) -> dict[Place, list[str]]:
