@@ -1,4 +1,4 @@
-"""CoNLL-U with CorefUD's `Entity` brackets. Its UD trees are not used: the pipeline parses the tokens."""
+"""CoNLL-U with CorefUD's `Entity` brackets. The pipeline parses the tokens; the UD trees only give heads."""
 
 import re
 from collections import defaultdict

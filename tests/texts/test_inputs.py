@@ -110,7 +110,7 @@ PROSE = {
         "Lind\n\nSie segelt.",
     ),
     "plain.eml": (
-        f"{MAIL}Content-Type: text/plain; charset=iso-8859-1\nContent-Transfer-Encoding: quoted-printable\n\n"
+        f"{MAIL}Content-Type: text/plain; charset=latin1\nContent-Transfer-Encoding: quoted-printable \n\n"
         "Die B=E4u=\nerin lacht.\n",
         f"{HEADING}Die Bäuerin lacht.",
     ),
@@ -153,7 +153,7 @@ def test_utf_8_is_known_from_any_opening(tmp_path, monkeypatch, cut):
 
 @pytest.mark.parametrize("title", ["Text", "Export, Stand 2024", "Stand:;1.2.2024", "Bericht;Mai;", "sep=;"])
 def test_a_title_is_no_header(tmp_path, title):
-    (text,) = read(tmp_path, "a.csv", f"{title}\nid;text;art\n1;{DOG};text")
+    (text,) = read(tmp_path, "a.csv", f"{title}\nid;text;art;\n1;{DOG};text;")
     assert (text.text, list(text.fields)) == (DOG, ["id", "art"])
 
 
@@ -229,6 +229,7 @@ def test_the_kind_and_the_field_can_be_named(tmp_path):
         ("a.docx", docx(""), "holds no prose"),
         ("a.srt", "Er kam.", "has no times"),
         ("a.eml", f"{MAIL}Content-Type: image/png\n\nAAAA", "no text in its body"),
+        ("a.eml", f"{MAIL}\nEr kam.".encode("utf-16"), "no header of a mail"),
         ("a.xml", "<a>Er kam.", "cut off or malformed"),
         ("a.xml", '<!DOCTYPE a SYSTEM "a.dtd"><a>B&auml;r</a>', "auml"),
         ("a.conllu", "# Er kam.", "no words"),

@@ -31,6 +31,10 @@ def _heading(message: EmailMessage) -> str:
 def _body(message: EmailMessage, subtype: str) -> str:
     if (part := message.get_body((subtype,))) is None:
         return ""
+    if transfer := part[
+        "Content-Transfer-Encoding"
+    ]:  # with a space or a comment after it, it would be ignored
+        part.replace_header("Content-Transfer-Encoding", transfer.cte)
     content = cast(bytes, part.get_payload(decode=True))
     charset = part.get_content_charset("us-ascii")
     # Mail programs give these two names to whatever they send.
@@ -45,6 +49,8 @@ def mail_prose(content: bytes) -> str:
         heading, body = _heading(message), _body(message, "plain") or _body(message, "html")
     except (MessageError, LookupError, AttributeError, RecursionError) as error:
         raise AnasampleError(f"the mail is malformed ({error}). Save it again, or as text.") from error
+    if content.strip() and not message.keys():
+        raise AnasampleError("opens with no header of a mail. To read it as it is, use --as text.")
     if content.strip() and not body:
         raise AnasampleError(
             "the mail has no text in its body. Attachments are not read: save them as files."

@@ -177,4 +177,7 @@ def read_table(stream: TextIO, origin: Origin) -> Iterator[Item]:
         if any(map(str.strip, cells)) and cells not in (header, ["```"]):  # a fence, as copied from Markdown
             cells += [""] * (len(names) - len(cells))
             row = Row(source.rstrip("\r\n"), cells, column, delimiter, line_end)
-            yield origin.item(dict(zip(names, cells, strict=False)), "line", number, layout, row)
+            record = dict(zip(names, cells, strict=False))
+            if not header[-1].strip() and not record[names[-1]]:  # a delimiter ends each line
+                del record[names[-1]]
+            yield origin.item(record, "line", number, layout, row)
