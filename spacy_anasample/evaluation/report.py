@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 
 from ..candidates.pairs import anaphors, window_pairs
 from ..corpora import gold
+from ..decoding.assembly import assemble
 from ..decoding.best import link_best
 from ..decoding.calibration import Calibration
 from ..decoding.resolution import Resolution
@@ -133,11 +134,8 @@ class Evaluation:
     def report(self) -> dict[str, Any]:
         """All figures, as `evaluate --json` prints them."""
         m, found, predicted = self.markables, self.outcomes, self._pairs_called_positive()
-        baseline = link_best(
-            nearest_subject_ranking(m, [k for k in self.kinds if k in PRONOUNS or not m.full]),
-            Calibration(),
-            0.5,
-        )
+        nearest = nearest_subject_ranking(m, [k for k in self.kinds if k in PRONOUNS or not m.full])
+        baseline = assemble(m, link_best(nearest, Calibration(), 0.5))
         pair_kinds = np.where(m.is_es, "es", np.array(KINDS)[m.kind])[self.window.anaphor]
         pair_distances = np.where(
             self.window.candidate > self.window.anaphor, -1, self.window.sentence_distance
