@@ -55,7 +55,7 @@ EXPLANATIONS = {
     Reason.NO_ENTITY: "`man` and an empty `es` are no entities",
     Reason.OTHER_NAME: "a person with another name",
     Reason.PREDICATE: "only says what the subject is",
-    Reason.CONTRAST: "an adjective such as `linke` or `zweite` tells them apart",
+    Reason.CONTRAST: "an attribute such as `linke` or `nach Bremen` tells them apart",
     Reason.SPEAKS: "speaks these words, and would say `ich`",
     Reason.TOO_FAR: "too many nearer candidates",
 }

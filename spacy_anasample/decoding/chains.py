@@ -100,6 +100,8 @@ class ChainsPass:
 
     def veto(self, row: int, entity: PartialEntity) -> Reason:
         """Why an anaphor cannot join an entity, or `Reason.KEPT`."""
+        if self.entities.is_among_subjects(row, entity):
+            return Reason.CO_ARGUMENT
         return self.entities.veto(self.entities[row], entity)
 
     def present_at(self, row: int) -> list[PartialEntity]:
@@ -185,7 +187,7 @@ class ChainsPass:
         members = [member for member in members if not entities.are_rivals(entities[row], entities[member])]
         if len(members) > 1:
             self.decided.groups[row] = sorted(members)
-            entities[row].natural = PLURAL
+            entities[row].natural, entities[row].members = PLURAL, tuple(members)
         return len(members) > 1
 
     def _bind(self, row: int, binder: Option) -> None:

@@ -1,17 +1,16 @@
 """Entities as they grow, and what keeps two of them apart."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..candidates.filters import Reason
 from ..grammar.agreement import ANY, NEUTER, PLURAL, SINGULAR
+from ..grammar.clauses import Function
 from ..grammar.copulas import predicate_noun
 from ..grammar.forms import Form
 from ..grammar.markables import Markables
 from ..grammar.names import Bearer, are_different_people
-from ..grammar.rivals import rivals
+from ..grammar.rivals import contrast_of, rivals
 from ..grammar.sureness import sureness
-from ..grammar.words import WORDS
 
 
 @dataclass(slots=True, eq=False)
@@ -25,7 +24,8 @@ class PartialEntity:
     is_person: bool = False
     has_noun: bool = True
     names: tuple[Bearer, ...] = ()  # of a person
-    contrast: tuple[str, str] | None = None  # `link` and `Motor`
+    contrast: dict[str, str] = field(default_factory=dict)  # as from `contrast_of`
+    members: tuple[int, ...] = ()  # of a coordination or a group
     label: Bearer | None = None  # the name that labels its turns
 
     @property
@@ -73,16 +73,13 @@ class Entities:
             is_titled = m.parse.tags[m.phrases[row].head] == "NN" and m.article[row]  # das Kind Anna
             grammatical, names = self._likely[row] if is_titled else 0, (m.bearers[row],)
             return PartialEntity([row], grammatical, values, is_settled=True, is_person=True, names=names)
-        grammatical, contrast = self._likely[row] if is_person else values, self._contrast(row)
-        return PartialEntity(
-            [row], grammatical, values, is_settled=False, is_person=is_person, contrast=contrast
+        grammatical = self._likely[row] if is_person else values
+        members = tuple(m.simple_at[head] for head in m.phrases[row].conjuncts if head in m.simple_at)
+        entity = PartialEntity(
+            [row], grammatical, values, is_settled=False, is_person=is_person, members=members
         )
-
-    def _contrast(self, row: int) -> tuple[str, str] | None:
-        parse, head = self._m.parse, self._m.phrases[row].head
-        stem = re.sub("e[mnrs]?$", "", parse.lower[head - 1])
-        is_contrast = self._m.phrases[row].start < head and stem in WORDS["contrasts"]
-        return (stem, parse.lemmas[head]) if is_contrast else None
+        entity.contrast = contrast_of(m, row)
+        return entity
 
     def all(self) -> list[PartialEntity]:
         """The entities with more than one mention."""
@@ -102,17 +99,22 @@ class Entities:
         small, large = (one, other) if len(one.rows) <= len(other.rows) else (other, one)
         return any(self._of.get(rival) is large for row in small.rows for rival in self._rivals.get(row, ()))
 
+    def is_among_subjects(self, row: int, entity: PartialEntity) -> bool:
+        """Whether an object would be one of its own plural subject: `Ralf und Ute kamen. Sie grüßten ihn.`"""
+        m = self._m
+        if self._forms[row] != Form.PERSONAL or m.function[row] not in (Function.ACCUSATIVE, Function.DATIVE):
+            return False
+        subject = int(m.binder[row])
+        is_own = subject >= 0 and m.clause[subject] == m.clause[row]
+        return is_own and any(self[member] is entity for member in self[subject].members)
+
     def veto(self, one: PartialEntity, other: PartialEntity) -> Reason:
         """Why two entities cannot be one, or `Reason.KEPT`."""
         if self.disagree(one, other):
             return Reason.AGREEMENT
         if self.are_rivals(one, other):
             return Reason.CO_ARGUMENT
-        (adjective, noun), (other_adjective, other_noun) = (
-            one.contrast or ("", ""),
-            other.contrast or ("", ""),
-        )
-        if noun == other_noun and adjective != other_adjective:
+        if any(other.contrast.get(sort, value) != value for sort, value in one.contrast.items()):
             return Reason.CONTRAST
         if one.label and other.label and one.label is not other.label:
             return Reason.OTHER_NAME
@@ -130,7 +132,8 @@ class Entities:
         large.is_person |= small.is_person
         large.has_noun |= small.has_noun
         large.names += tuple(name for name in small.names if not any(name is own for own in large.names))
-        large.contrast = large.contrast or small.contrast
+        large.contrast = small.contrast | large.contrast
+        large.members = large.members or small.members
         large.label = large.label or small.label
         large.rows += small.rows
         self._of.update(dict.fromkeys(small.rows, large))

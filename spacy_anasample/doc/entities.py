@@ -12,7 +12,19 @@ from spacy.tokens import Doc, Span, Token
 from ..grammar.agreement import FEMININE, MASCULINE, NEUTER, PLURAL
 from .cleaning import one_line
 from .migration import mentions_of_version_1
-from .store import MENTIONS, QUOTATIONS, RESOLVED, MentionRecord, QuotationRecord, absolute, data_of, key, read_all, span_at, word_at
+from .store import (
+    MENTIONS,
+    QUOTATIONS,
+    RESOLVED,
+    MentionRecord,
+    QuotationRecord,
+    absolute,
+    data_of,
+    key,
+    read_all,
+    span_at,
+    word_at,
+)
 
 NOUN_KINDS = ("name", "definite", "indefinite")
 _GENDERS = {MASCULINE: "masculine", FEMININE: "feminine", NEUTER: "neuter"}

@@ -15,7 +15,7 @@ from .copulas import announces_clause, is_same_noun, predicate_noun
 from .expletives import is_impersonal
 from .forms import NOUN_FORMS, PRONOUN_FORMS, Article, Form, article_of, form_of
 from .lexicon import Trait, lexicon
-from .names import join_names, name_agreement
+from .names import is_abbreviation, join_names, name_agreement
 from .parse import MAX_CLIMB
 from .persons import Person, has_generic_owner, person_of
 from .phrases import find_phrases
@@ -251,11 +251,16 @@ class Markables:
         first = list(range(len(self)))
         apposed = (self.function == Function.APPOSITION) & (self.container >= 0) & self.is_noun_phrase
         anchors = dict(zip(np.flatnonzero(apposed).tolist(), self.container[apposed].tolist(), strict=True))
+        abbreviated = {row: full for row in self.bearers if (full := self._abbreviated_by(row)) >= 0}
         for row in sorted({*self.bearers, *anchors}):
             if row in self.bearers:
                 first[row] = first[self.bearers[row].first_mention]
-            anchor = anchors.get(row, row)
-            if anchor < row and first[row] == row and self._is_apposition(row, anchor):
+            anchor = abbreviated.get(row, anchors.get(row, row))
+            if (
+                anchor < row
+                and first[row] == row
+                and (row in abbreviated or self._is_apposition(row, anchor))
+            ):
                 first[row] = first[anchor]
         return _column(first)
 
@@ -264,6 +269,17 @@ class Markables:
         """Each markable that repeats a name or is an apposition, with the first one of its identity."""
         rows = np.flatnonzero(self.identity != np.arange(len(self)))
         return zip(rows.tolist(), self.identity[rows].tolist(), strict=True)
+
+    def _abbreviated_by(self, row: int) -> int:
+        """For the `RMW` of `die Rheinischen Motorenwerke (RMW)`, the phrase before the bracket. Else -1."""
+        parse, head = self.parse, self.phrases[row].head
+        if parse.word_at(parse.before(head)) != "(" or parse.word_at(parse.after(head)) != ")":
+            return -1
+        for other in range(row - 1, max(row - 5, -1), -1):
+            words = [parse.words[t] for t in range(self.start[other], head - 1) if parse.tags[t] != "ART"]
+            if self.sentence[other] == self.sentence[row] and is_abbreviation(parse.words[head], words):
+                return other
+        return -1
 
     def _is_apposition(self, row: int, anchor: int) -> bool:
         """The parser also calls lists and `Dallas, Texas` appositions."""

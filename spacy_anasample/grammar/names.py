@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from .agreement import (
     FEMININE,
@@ -16,7 +16,7 @@ from .agreement import (
     personal_gender,
 )
 from .clauses import Clauses
-from .lexicon import is_human, lexicon
+from .lexicon import Trait, is_human, lexicon
 from .parse import Parse
 from .phrases import PRONOUN_TAGS, Phrase
 from .words import WORDS
@@ -34,6 +34,7 @@ class Bearer:
     first_mention: int
     words: tuple[str, ...]
     gender: int
+    is_firm: bool = False  # it was named with its legal form
     mentions: int = 0
     called: Counter[tuple[str, ...]] = field(default_factory=Counter)  # its mentions by their words
     # The gender of `Klara Roth` says little about a `Roth` who came before her or may be her namesake.
@@ -53,14 +54,29 @@ def are_different_people(one: Bearer, other: Bearer) -> bool:
     return len(full) > 1 or bool(first_name_gender(short[0])) == bool(first_name_gender(full[0]))
 
 
+def is_abbreviation(short: str, words: list[str]) -> bool:
+    """Whether capitals are made of a name's letters, in their order: `RMW` of `Rheinische Motorenwerke`."""
+    name = "".join(dropwhile(str.islower, words)).lower()
+    letters = iter(name)
+    is_capitals = sum(map(str.isupper, short)) > 1
+    return is_capitals and name.startswith(short[0].lower()) and all(c in letters for c in short.lower())
+
+
 def _is_title(parse: Parse, token: int, following: int) -> bool:
     """A noun for a person, or before a first name any common word."""
     word = parse.words[token]
+    traits = lexicon().traits[lexicon().exact_row(word)]
+    if parse.tags[token] == "NE" and traits[Trait.MALE_NAME] + traits[Trait.FEMALE_NAME] > 0.3:
+        return False  # a rare first name, or one for either gender
     is_common = parse.tags[token] != "NE" or lexicon().has(word.lower())
     is_title = (lexicon().has(word) and is_human(word)) or (
         is_common and first_name_gender(parse.words[following])
     )
     return bool(is_title) and not first_name_gender(word)
+
+
+def _has_legal_form(parse: Parse, phrase: Phrase) -> bool:
+    return len(phrase.core) > 1 and parse.lower[phrase.core[-1]] in WORDS["legal_forms"]
 
 
 def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str, ...]:
@@ -72,6 +88,8 @@ def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str,
     if phrase.start in parse.label_names and len(core) > 1 and len(parse.words[core[-1]]) <= 2:
         return (" ".join(parse.lower[token] for token in core),)  # `Sprecher 2` is no `Sprecher 1`
     tokens = [t for t in core if parse.tags[t] in ("NE", "NNE", "FM") or parse.deps[t] == "pnc"]
+    if _has_legal_form(parse, phrase):
+        return tuple(parse.lower[t] for t in tokens if parse.lower[t] not in WORDS["legal_forms"])
     if not tokens or tokens[-1] < core[-1]:
         # Surnames such as Koch are often tagged as nouns.
         last = core[-1]
@@ -100,41 +118,58 @@ def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str,
 class NameIndex:
     """The names of one Doc, read from left to right."""
 
-    def __init__(self, parse: Parse, couples: Container[str]) -> None:
-        self._parse, self._couples = parse, couples
+    def __init__(self, parse: Parse, couples: Container[str], mothers: Container[str]) -> None:
+        self._parse, self._couples, self._mothers = parse, couples, mothers
         self._by_word: dict[str, list[Bearer]] = {}
 
     def add(self, index: int, phrase: Phrase, words: tuple[str, ...]) -> Bearer:
         """The bearer of a name that comes next in the text, who may be new."""
         parse, last = self._parse, phrase.core[-1]
         words = self._without_genitive(words, phrase)
-        is_person = parse.entities[last] in ("PER", "")
+        is_person, is_firm = (
+            parse.entities[last] in ("PER", "") or parse.lower[phrase.core[0]] in ("herr", "herrn", "frau"),
+            _has_legal_form(parse, phrase),
+        )
         is_telling = len(phrase.core) + len(words) > 2 or phrase.start in parse.label_names
         gender = personal_gender(parse, phrase) if is_person and is_telling else 0
-        if len(words) == 1 and words[0] in self._couples:
+        if len(words) == 1 and words[0] in self._couples and not is_firm:
             is_person, gender = True, _gender_in_couple(parse, phrase)
-        known = [b for word in (words[0], words[-1]) for b in self._by_word.get(word, ()) if not b.same_as]
-        fitting = [b for b in reversed(known) if _same_bearer(b, words, gender, is_person)]
-        bearer = fitting[0] if fitting else Bearer(index, words, gender)
-        if (
-            len(words) == 1 and len(fitting) > 1
-        ):  # who usually goes by it, else the main person, else the latest
-            bearer = max(fitting, key=lambda b: (b.called[words], b.mentions))
-            rivals = (b for b in fitting if b.mentions == bearer.mentions)
-            bearer.is_in_doubt |= any(b.gender not in (0, bearer.gender) for b in rivals)
-        if len(words) > 1 and len(short := {b.words: b for b in fitting if len(b.words) == 1}) == 2:
-            bearer, later = sorted(short.values(), key=lambda b: b.first_mention)
-            later.same_as = bearer
-        bearer.is_in_doubt |= len(bearer.words) == 1 < len(words) and gender != bearer.gender == 0
+        named = Bearer(index, words, gender, is_firm)
+        bearer = self._choose(named, self._fitting(named, is_person))
+        if len(bearer.words) == 1 and len(words) > 1 and gender and not bearer.gender:
+            bearer.is_in_doubt = True
         bearer.mentions += 1
         bearer.called[words] += 1
         bearer.words = max(bearer.words, words, key=len)
-        bearer.gender = bearer.gender or gender
-        short_forms = {bearer.words[0], bearer.words[-1]} if is_person else {words[-1]}
-        for word in short_forms:
+        bearer.gender, bearer.is_firm = bearer.gender or gender, bearer.is_firm or is_firm
+        if bearer.is_firm:  # the tagger takes a bare `Brandner` for a person
+            parse.entities[last] = "ORG"
+        for word in {bearer.words[0], bearer.words[-1]} if is_person or bearer.is_firm else {words[-1]}:
             others = [b for b in self._by_word.get(word, ()) if b is not bearer]
             self._by_word[word] = [*others[-MAX_BEARERS:], bearer]
         return bearer
+
+    def _fitting(self, named: Bearer, is_person: bool) -> list[Bearer]:
+        """The known bearers that a name may mean, the latest first."""
+        known = [b for word in (named.words[0], named.words[-1]) for b in self._by_word.get(word, ())]
+        fitting = [b for b in reversed(known) if not b.same_as and _same_bearer(b, named, is_person)]
+        if named.words[-1] in self._mothers and named.gender == FEMININE:
+            is_mother = len(named.words) == 1
+            return [b for b in fitting if (b.words == named.words[-1:]) == is_mother]
+        return fitting
+
+    def _choose(self, named: Bearer, fitting: list[Bearer]) -> Bearer:
+        if len(named.words) == 1 and len(fitting) > 1:
+            # Who usually goes by it, else the main person, else the latest.
+            bearer = max(fitting, key=lambda b: (b.called[named.words], b.mentions))
+            rivals = (b for b in fitting if b.mentions == bearer.mentions)
+            bearer.is_in_doubt |= any(b.gender not in (0, bearer.gender) for b in rivals)
+            return bearer
+        if len(short := {b.words: b for b in fitting if len(b.words) == 1}) == 2:  # `Eva`, `Lind`, `Eva Lind`
+            bearer, later = sorted(short.values(), key=lambda b: b.first_mention)
+            later.same_as = bearer
+            return bearer
+        return fitting[0] if fitting else named
 
     def knows(self, word: str) -> bool:
         """Whether a word is part of an earlier, longer name."""
@@ -155,7 +190,19 @@ class NameIndex:
         return words
 
 
-def _same_bearer(bearer: Bearer, words: tuple[str, ...], gender: int, is_person: bool) -> bool:
+def _same_firm(one: Bearer, other: Bearer) -> bool:
+    """`Brandner` may be `Brandner Maschinenbau GmbH`, but `Herr Brandner` and `Brandner Bau AG` are not."""
+    short, full = sorted((one.words, other.words), key=len)
+    if one.gender or other.gender or (one.is_firm and other.is_firm and short != full):
+        return False
+    is_place = lexicon().traits[lexicon().exact_row(short[0]), Trait.PLACE] > 0.5
+    return short == full or (short == full[: len(short)] and (len(short) > 1 or not is_place))
+
+
+def _same_bearer(bearer: Bearer, named: Bearer, is_person: bool) -> bool:
+    words, gender = named.words, named.gender
+    if bearer.is_firm or named.is_firm:
+        return _same_firm(bearer, named)
     if gender and bearer.gender and gender != bearer.gender:
         return False
     if bearer.words == words:
@@ -174,9 +221,7 @@ def _marked_gender(parse: Parse, phrase: Phrase) -> int:
     opening = parse.lower[phrase.start] if phrase.start < phrase.core[0] else ""
     by_article = {"die": FEMININE, "den": MASCULINE, "dem": MASCULINE, "des": MASCULINE}.get(opening, 0)
     if opening == "der":
-        by_article = (
-            MASCULINE if parse.deps[phrase.head] == "sb" else FEMININE * (parse.deps[phrase.head] != "ROOT")
-        )
+        by_article = {"sb": MASCULINE, "ROOT": 0}.get(parse.deps[phrase.head], FEMININE)
     return (personal_gender(parse, phrase) if len(phrase.core) > 1 else 0) or by_article
 
 
@@ -203,6 +248,28 @@ def _couples(parse: Parse, named: list[tuple[Phrase, tuple[str, ...]]]) -> set[s
     return set(+men) | (bare & wives)
 
 
+def _mothers(parse: Parse, named: list[tuple[Phrase, tuple[str, ...]]]) -> set[str]:
+    """The surnames whose `Frau Krause` is not the text's `Marie Krause`.
+
+    The two meet in a sentence, or a word such as `Mutter` stands by the one, or the narrator uses both
+    `Frau Krause` and a bare `Marie`.
+    """
+    titled = [(p, words[0]) for p, words in named if len(words) == 1 and parse.lower[p.core[0]] == "frau"]
+    if not titled:
+        return set()
+    women = {words for _, words in named if len(words) > 1 and first_name_gender(words[0]) == FEMININE}
+    meeting = {(parse.sentences[p.head], words[-1]) for p, words in named if words in women}
+    bare = {words[0] for p, words in named if len(p.core) == 1 and not parse.quotations[p.head]}
+    familiar = {words[-1] for words in women if words[0] in bare}
+    return {
+        surname
+        for phrase, surname in titled
+        if not WORDS["mothers"].isdisjoint(parse.lower[max(phrase.start - 2, 0) : phrase.end + 3])
+        or (not parse.quotations[phrase.head] and not parse.labels and surname in familiar)
+        or (not parse.quotations[phrase.head] and (parse.sentences[phrase.head], surname) in meeting)
+    }
+
+
 def join_names(
     parse: Parse, phrases: list[Phrase], articles: list[int]
 ) -> tuple[dict[int, Bearer], dict[int, tuple[str, ...]]]:
@@ -214,9 +281,8 @@ def join_names(
     docs = parse.doc_of[[phrase.head for phrase in phrases]].tolist()
     for _, rows in groupby(nouns, docs.__getitem__):
         names = {row: name_words(parse, phrases[row], bool(articles[row])) for row in rows}
-        index = NameIndex(
-            parse, _couples(parse, [(phrases[row], words) for row, words in names.items() if words])
-        )
+        named = [(phrases[row], words) for row, words in names.items() if words]
+        index = NameIndex(parse, _couples(parse, named), _mothers(parse, named))
         for row, words in names.items():
             phrase = phrases[row]
             if (

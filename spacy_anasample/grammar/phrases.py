@@ -128,7 +128,9 @@ def _extent(parse: Parse, head: int) -> tuple[int, int]:
             elif child < token:
                 belongs = True
             else:
+                is_number = dep == "nk" and parse.tags[child] == "CARD" and child == token + 1  # Version 2.1
                 attached = dep == "ag" or (dep in ("cd", "cj") and whole) or _is_name_part(parse, child)
+                attached = attached or is_number
                 belongs = attached and _NEVER_IN_NAMES.isdisjoint(set(parse.tags[token:child]) - {"ADV"})
             if belongs:
                 first, last = min(first, child), max(last, child)

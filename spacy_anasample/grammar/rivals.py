@@ -1,5 +1,6 @@
-"""Markables that cannot be one entity: two arguments of a verb, and a phrase and its own parts."""
+"""Markables that cannot be one entity: two arguments of a verb, a phrase and its parts, and contrasts."""
 
+import re
 from collections import defaultdict
 
 import numpy as np
@@ -7,12 +8,14 @@ import numpy as np
 from ..support.arrays import Array, one_of
 from .clauses import Function
 from .forms import Form
+from .lexicon import lexicon
 from .markables import Markables
 from .parse import tokens_where
 from .words import WORDS
 
 # No real clause has more arguments and conjuncts; the bound keeps long lists linear.
 MAX_RIVALS = 12
+_NARROWING = ("von", "nach", "in", "aus")
 
 
 def verb_arguments(m: Markables) -> Array:
@@ -85,3 +88,24 @@ def rivals(m: Markables) -> dict[int, list[int]]:
             found[one].append(other)
             found[other].append(one)
     return dict(found)
+
+
+def contrast_of(m: Markables, row: int) -> dict[str, str]:
+    """What tells a thing from others with its noun, by the sort of attribute.
+
+    `der linke Motor`, `der Zug nach Bremen`, `das Haus des Pfarrers` and `Box 2` each have one entry.
+    """
+    parse, phrase, found = m.parse, m.phrases[row], {}
+    noun, stem = parse.lemmas[phrase.head], re.sub("e[mnrs]?$", "", parse.lower[phrase.head - 1])
+    if phrase.start < phrase.head and stem in WORDS["contrasts"]:
+        found[f"{noun} adjective"] = stem
+    if parse.tag_at(after := parse.after(phrase.head)) == "CARD" and after < phrase.end:
+        found[f"{noun} number"] = parse.lower[after]
+    for other in range(row + 1, min(row + 3, len(m))) if not m.is_human[row] else ():
+        is_genitive = m.function[other] == Function.GENITIVE and m.container[other] == row
+        preposition = parse.word_at(after) if m.roles[other].preposition == after else ""
+        if m.form[other] == Form.NAME and (is_genitive or preposition in _NARROWING):
+            found[f"{noun} {preposition} name"] = str(m.identity[other])
+        elif is_genitive and m.is_human[other]:
+            found[f"{noun} owner"] = lexicon().base_noun(parse.lemmas[m.head[other]])[:4]
+    return found

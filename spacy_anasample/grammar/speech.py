@@ -5,11 +5,13 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from ..support.arrays import Array, one_of
+from .agreement import is_plural_verb
 from .clauses import Function
 from .forms import Article, Form
 from .markables import Markables
 from .parse import MAX_CLIMB, tokens_where
 from .persons import Person
+from .pronouns import Kind
 from .turns import Turn, TurnKind, verb_after
 from .words import WORDS
 
@@ -33,7 +35,7 @@ def _reporting_subject(m: Markables, verb: int) -> int:
         phrase = m.phrases[row]
         if m.doc[row] != parse.doc_of[verb] or not {"$.", "$,"}.isdisjoint(parse.tags[verb : phrase.start]):
             break
-        is_part = m.form[row] == Form.POSSESSIVE or m.function[row] == Function.GENITIVE
+        is_part = m.function[row] in (Function.GENITIVE, Function.DETERMINER) or m.kind[row] == Kind.ADVERB
         is_oblique = parse.lower[phrase.head] in _NEVER_SUBJECTS or parse.lower[phrase.start] in (
             "dem",
             "den",
@@ -44,7 +46,7 @@ def _reporting_subject(m: Markables, verb: int) -> int:
     subjects = [row for row in options if m.function[row] == Function.SUBJECT]
     is_pronoun_first = bool(options) and parse.lower[m.head[options[0]]] in ("er", "ich")
     found = next(iter(options if is_pronoun_first else subjects or options), -1)
-    return m.largest_at(m.phrases[found].head) if found >= 0 else -1
+    return m.largest_at(m.phrases[found].head) if found >= 0 and is_plural_verb(parse.lower[verb]) else found
 
 
 def _subject_before(m: Markables, colon: int) -> int:

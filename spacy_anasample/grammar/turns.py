@@ -50,15 +50,19 @@ class Turn(NamedTuple):
 def verb_after(parse: Parse, end: int) -> int:
     """The verb that reports the quotation which ends before a token, as in `„Nein“, sagte Eva`. Else -1."""
     verb = parse.after(end - 1)
-    is_set_off = parse.word_at(verb) in (",", "–") or parse.words[end - 2].endswith(_ENDS_OF_SPEECH)
-    for mark in (",", "–"):
-        verb = parse.after(verb) if parse.word_at(verb) == mark else verb
+    is_set_off = parse.word_at(verb) in ("?", "!", ",", "–") or parse.words[end - 2].endswith(_ENDS_OF_SPEECH)
+    for marks in (("?", "!"), (",",), ("–",)):
+        verb = parse.after(verb) if parse.word_at(verb) in marks else verb
     if verb < 0 or not parse.words[verb].islower() or parse.paragraphs[verb] != parse.paragraphs[end - 1]:
         return -1
     # The tagger takes many a `flüsterte` for an adjective.
     is_verb = parse.tags[verb][0] == "V" or (
         parse.tags[verb][:3] == "ADJ" and parse.lower[verb].endswith("te")
     )
+    has_speaker = (
+        parse.word_at(subject := parse.after(verb)) in ("er", "sie", "ich") or parse.tag_at(subject) == "NE"
+    )
+    is_set_off = is_set_off or (has_speaker and parse.lemmas[verb] not in WORDS["verbs_of_titles"])
     is_reporting = parse.lemmas[verb] in WORDS["speech_verbs"]
     return verb if is_reporting or (is_set_off and (is_verb or parse.lower[verb] == "so")) else -1
 
@@ -72,8 +76,8 @@ def _is_speech(parse: Parse, quoted: Quoted) -> bool:
     if not is_mid_sentence(parse, start):
         after = parse.after(end - 1)
         runs_on = after >= 0 and parse.words[after].islower() and parse.tags[after] != "KON"
-        is_introduced = parse.word_at(before) == ":"
-        return is_sentence or verb_after(parse, end) >= 0 or ((has_verb or is_introduced) and not runs_on)
+        is_whole = has_verb or parse.word_at(before) == ":" or parse.word_at(after) in (".", "–")
+        return is_sentence or verb_after(parse, end) >= 0 or (is_whole and not runs_on)
     if parse.words[before] == ",":
         return has_verb or is_sentence or parse.words[min(start + 1, end - 1)].islower()
     is_title = parse.tags[before][0] == "N" or parse.tags[before] in ("APPR", "APPRART", "ART", "ADJA")

@@ -1,24 +1,15 @@
 """Sample instances and fit a classifier on them, both chosen by name."""
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 from inspect import signature
 from typing import Any
 
-from threadpoolctl import ThreadpoolController
-
 from ..errors import AnasampleError
 from ..scoring.stored import StoredClassifier
-from ..support.arrays import Array
+from ..support.arrays import Array, one_thread
 from ..support.registry import Choice, lookup
 from .instances import Instances
-
-_thread_pools = cache(ThreadpoolController)  # finding them takes longer than a small fit
-
-
-def _one_thread() -> Any:
-    """The order of sums, and so the model, would otherwise depend on the machine's cores."""
-    return _thread_pools().limit(limits=1)
 
 
 def make_classifier(choice: Choice, levels: Sequence[int], seed: int) -> Any:
@@ -29,7 +20,7 @@ def make_classifier(choice: Choice, levels: Sequence[int], seed: int) -> Any:
 def sample(instances: Instances, sampler: Choice, classifier: Choice, seed: int) -> Array:
     """The rows that a sampler keeps."""
     factory = partial(make_classifier, classifier, instances.levels, seed)
-    with _one_thread():
+    with one_thread():
         rows: Array = lookup("sampler", sampler.name)(
             instances, classifier=factory, random_state=seed, **sampler.options
         )
@@ -42,7 +33,7 @@ def fit(instances: Instances, choice: Choice, seed: int, weights: Array | None =
     extras = {"groups": instances.anaphor} if "groups" in signature(classifier.fit).parameters else {}
     if weights is not None:
         extras["sample_weight"] = weights
-    with _one_thread():
+    with one_thread():
         try:
             stored: StoredClassifier = classifier.fit(instances.values, instances.labels, **extras).stored_
         except AnasampleError:
@@ -58,8 +49,10 @@ def fit(instances: Instances, choice: Choice, seed: int, weights: Array | None =
 
 def refit(instances: Instances, choice: Choice, start: StoredClassifier, *, seed: int) -> StoredClassifier:
     """Train a network further, with a pull back to its old weights."""
-    classifier = make_classifier(choice, instances.levels, seed).set_params(start=start.arrays)
-    with _one_thread():
+    classifier = make_classifier(choice, instances.levels, seed).set_params(
+        start=start.arrays, prior=start.arrays.get("prior")
+    )
+    with one_thread():
         stored: StoredClassifier = classifier.fit(
             instances.values, instances.labels, groups=instances.anaphor
         ).stored_

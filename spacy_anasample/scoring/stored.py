@@ -127,7 +127,7 @@ def merged(classifiers: list[StoredClassifier]) -> list[StoredClassifier]:
         for name in ("hidden", "bias", "output")
     }
     joined["output"] /= len(classifiers)
-    return [StoredClassifier("network", {"levels": classifiers[0].arrays["levels"], **joined})]
+    return [StoredClassifier("network", classifiers[0].arrays | joined)]
 
 
 def mean_logits(classifiers: list[StoredClassifier], values: Array) -> Array:

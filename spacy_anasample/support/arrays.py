@@ -2,12 +2,15 @@
 
 import io
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from functools import cache
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from thinc.api import NumpyOps
+from threadpoolctl import ThreadpoolController
 
 Array = NDArray[Any]
 _OPS = NumpyOps()
@@ -19,6 +22,14 @@ def product(left: Array, right: Array) -> Array:
         return np.zeros((len(left), right.shape[1]), dtype=np.float32)
     matrices: list[Any] = [np.ascontiguousarray(matrix, dtype=np.float32) for matrix in (left, right)]
     return np.asarray(_OPS.gemm(*matrices))
+
+
+_thread_pools = cache(ThreadpoolController)  # finding them takes longer than a small product
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Keep NumPy to one core. Its sums would otherwise depend on the machine, and idle threads burn time."""
+    return cast(AbstractContextManager[object], _thread_pools().limit(limits=1))
 
 
 def int_columns(rows: Sequence[Sequence[int]], width: int) -> Array:

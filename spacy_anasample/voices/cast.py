@@ -26,14 +26,21 @@ def is_organisation(m: Markables) -> Array:
     return np.asarray(m.is_noun_phrase & is_body & ~m.is_human & ~m.shared(sureness).is_person)
 
 
-def _is_animate(m: Markables) -> Array:
-    """Each noun phrase that can talk. A word that the lexicon does not know can, if it is said to."""
-    named = m.shared(named_speakers).named
-    is_said_to = np.isin(np.arange(len(m)), named) & (m.traits[:, _INANIMATE].sum(axis=1) < 0.5)
-    is_place = np.array([m.parse.entities[head] == "LOC" for head in m.head.tolist()], dtype=bool)
-    is_called = (np.isin(np.arange(len(m)), named) | m.shared(vocatives)) & (m.form == Form.NAME)
-    is_creature = m.is_human | m.shared(sureness).is_person | (m.traits[:, Trait.ANIMAL] > 0.5)
-    return np.asarray(m.is_noun_phrase & (is_creature | is_said_to | (is_called & ~is_place)))
+def _is_said_to_speak(m: Markables) -> Array:
+    """Each noun phrase after `sagte` that is not known for a thing: an animal, or a strange name."""
+    is_inanimate = m.traits[:, _INANIMATE].sum(axis=1) > 0.5
+    is_reported = np.isin(np.arange(len(m)), m.shared(named_speakers).named)
+    is_name = (m.form == Form.NAME) & np.array([m.parse.entities[head] != "LOC" for head in m.head.tolist()])
+    return np.asarray(m.is_noun_phrase & is_reported & (is_name | ~is_inanimate) & ~m.shared(is_organisation))
+
+
+def _is_human(m: Markables) -> Array:
+    """Each noun phrase for people. The tagger also takes an `Aal` for a person, so that is not enough."""
+    is_common = (m.traits[:, Trait.HUMAN] < 0.3) & (
+        m.traits[:, Trait.ANIMAL : Trait.ABSTRACT + 1].sum(axis=1) > 0.5
+    )
+    is_doubtful = is_common & np.array([len(phrase.core) == 1 for phrase in m.phrases]) & ~m.shared(vocatives)
+    return np.asarray(m.is_noun_phrase & (m.is_human | (m.shared(sureness).is_person & ~is_doubtful)))
 
 
 class Cast:
@@ -90,8 +97,13 @@ class Cast:
         is_pronoun_for_person = m.is_personal_or_possessive & ~m.is_es
         self.is_nameless = nouns == 0
         self.is_person = np.where(
-            self.is_nameless, self.count(is_pronoun_for_person) > 0, 2 * self.count(_is_animate(m)) >= nouns
+            self.is_nameless, self.count(is_pronoun_for_person) > 0, 3 * self.count(_is_human(m)) >= nouns
         )
+        self.is_person |= self.count(_is_said_to_speak(m)) > 0
+        is_thing = (
+            (m.form == Form.COMMON) & (m.traits[:, _INANIMATE].sum(axis=1) > 0.5) & ~m.shared(is_organisation)
+        )
+        self.is_person[: len(m)] &= ~is_thing  # by its first mention, which names it
         self.is_person[len(m) : -1] = True
         self.is_person[self.speaker[self.speaker != NOBODY]] = True
         self.is_organisation = (2 * self.count(m.shared(is_organisation)) > nouns) & ~self.is_person

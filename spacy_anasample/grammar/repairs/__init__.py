@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 
 from ..parse import Parse
 from ..quotations import find_quoted
-from . import arguments, boundaries, labels, names, tags
+from . import arguments, boundaries, false_names, labels, names, tags
 
 
 def repaired_parse(docs: Sequence[Doc]) -> Parse:
@@ -14,6 +14,7 @@ def repaired_parse(docs: Sequence[Doc]) -> Parse:
     parse = Parse(docs)
     boundaries.mend(parse)
     tags.mend(parse)
+    false_names.mend(parse)
     names.mend(parse)
     arguments.mend(parse)
     parse.quoted = find_quoted(parse)

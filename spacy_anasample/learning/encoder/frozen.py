@@ -56,4 +56,4 @@ class FrozenLinear(nn.Module):
             result = nn.functional.linear(rows, self.weight, self.bias)
         else:
             result = _Int8Product.apply(rows, self.weight, self.scale, self.bias)  # type: ignore[no-untyped-call]
-        return result.addmm_(rows @ self.down.T, self.up.T) if self.rank else result
+        return torch.addmm(result, rows @ self.down.T, self.up.T) if self.rank else result

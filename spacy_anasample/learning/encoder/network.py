@@ -3,6 +3,9 @@
 Shapes: n subwords, m mentions, a anaphors, h attention heads.
 """
 
+from collections.abc import Sequence
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -14,6 +17,8 @@ from ...scoring.encoder.pretrained import Bert
 from .frozen import FrozenLinear
 
 DROPOUT = 0.15
+# Of "none", "a group" and each mention (a, 2 + m), and of a group's members (a, m).
+Logits = tuple[Tensor, Tensor]
 
 
 class Layer(nn.Module):
@@ -33,11 +38,14 @@ class Layer(nn.Module):
             for part in layout.NORMS
         )
 
-    def forward(self, hidden: Tensor) -> tuple[Tensor, Tensor]:
-        """The next hidden states (n, width), and the queries, keys and values (n, 3, h, head width)."""
+    def forward(self, hidden: Tensor, lengths: list[int]) -> tuple[Tensor, Tensor]:
+        """The next hidden states (n, width), and the queries, keys and values (n, 3, h, head width).
+
+        The rows are those of several windows, which have these lengths and do not see each other.
+        """
         projected = self.attend(hidden).view(len(hidden), 3, self.heads, -1)
-        queries, keys, values = (part.transpose(0, 1)[None] for part in projected.unbind(1))
-        attended = functional.scaled_dot_product_attention(queries, keys, values)
+        windows = projected.permute(1, 2, 0, 3)[:, None].split(lengths, 3)
+        attended = torch.cat([functional.scaled_dot_product_attention(*window) for window in windows], 2)
         hidden = self._norm(hidden + self.mix(attended[0].transpose(0, 1).flatten(1)), self.first_norm)
         hidden = self._norm(hidden + self.narrow(functional.gelu(self.widen(hidden))), self.second_norm)
         return hidden, projected
@@ -64,11 +72,11 @@ class Head(nn.Module):
         nn.init.normal_(self.relations.weight, std=0.25)
         self.special.bias.data = torch.tensor([3.0, -1.0])  # most mentions are new, and few are groups
 
-    def forward(self, words: Tensor, attention: Tensor, inputs: dict[str, Tensor]) -> tuple[Tensor, Tensor]:
+    def forward(self, words: Tensor, attention: Tensor, inputs: dict[str, Tensor]) -> Logits:
         """From (m, 3 * width) and (a, m, heads) to the logits of antecedents and of a group's members."""
         mentions = self.mention(words) + self.form(inputs["forms"])
         mentions = self.norm(functional.gelu(mentions))  # (m, MENTION_WIDTH)
-        anaphors = mentions[inputs["anaphors"]]
+        anaphors = mentions[len(mentions) - len(inputs["anaphors"]) :]
         pairs = self.attention(attention) + self.relations(inputs["relations"].float())
         pairs = pairs + self.anaphor(anaphors)[:, None] + self.candidate(mentions)  # (a, m, PAIR_WIDTH)
         match = self.seeks(anaphors) @ self.offers(mentions).T / MATCH_WIDTH**0.5
@@ -90,28 +98,37 @@ class Network(nn.Module):
         self.head = Head(bert.config["hidden_size"], watched_heads)
         self.to(device)
 
-    def forward(self, window: Inputs, noise: torch.Generator | None = None) -> tuple[Tensor, Tensor]:
-        """The logits of "none", "a group" and each mention (a, 2 + m), and of a group's members (a, m).
-
-        With `noise`, dropout is applied.
-        """
-        inputs = {name: torch.tensor(array, device=self.device) for name, array in window._asdict().items()}
+    def forward(self, windows: Sequence[Inputs], noise: torch.Generator | None = None) -> list[Logits]:
+        """The logits for each window. With `noise`, dropout is applied."""
+        lengths = [len(window.subwords) for window in windows]
+        subwords = torch.tensor(np.concatenate([window.subwords for window in windows]), device=self.device)
         words, positions, weight, bias = self.embeddings
-        hidden = words[inputs["subwords"]] + positions[: len(window.subwords)]
+        hidden = words[subwords] + torch.cat([positions[:length] for length in lengths])
         hidden = functional.layer_norm(hidden, weight.shape, weight, bias, self.epsilon)
-        # A head that finds nothing looks at [CLS] and [SEP], so those compete with the mentions.
-        seen = torch.cat([inputs["places"][0], torch.tensor([0, len(hidden) - 1], device=self.device)])
         watched = []
-        for layer in self.layers:
-            hidden, projected = layer(hidden)
-            watched.append(projected)
-        both = torch.cat([p.index_select(0, seen)[:, :2] for p in watched[-layout.WATCHED_LAYERS :]], 2)
-        queries, keys = both.permute(1, 2, 0, 3).unbind(0)  # (heads, m + 2, head width)
-        queries = queries.index_select(1, inputs["anaphors"]) / queries.shape[2] ** 0.5
+        with torch.autocast("cuda", torch.bfloat16, enabled=self.device.type == "cuda"):
+            for layer in self.layers:
+                hidden, projected = layer(hidden, lengths)
+                watched.append(projected[:, :2])
+        both = torch.cat(watched[-layout.WATCHED_LAYERS :], 2)  # the queries and keys
+        if noise is not None:
+            hidden = (
+                hidden * torch.empty_like(hidden).bernoulli_(1 - DROPOUT, generator=noise) / (1 - DROPOUT)
+            )
+        return list(map(self._logits, windows, hidden.split(lengths), both.split(lengths)))
+
+    def _logits(self, window: Inputs, hidden: Tensor, watched: Tensor) -> Logits:
+        inputs = {
+            name: torch.from_numpy(array).to(self.device, non_blocking=True)
+            for name, array in window._asdict().items()
+            if name != "subwords"
+        }
+        # A head that finds nothing looks at [CLS] and [SEP], so those compete with the mentions.
+        seen = torch.cat([watched.index_select(0, inputs["places"][0]), watched[:1], watched[-1:]]).float()
+        queries, keys = seen.permute(1, 2, 0, 3).unbind(0)  # (heads, m + 2, head width)
+        queries = queries[:, len(window.forms) - len(window.anaphors) : -2] / queries.shape[2] ** 0.5
         attention = (queries @ keys.transpose(1, 2)).softmax(2)[:, :, :-2].permute(1, 2, 0)
         attention = (attention + layout.ATTENTION_FLOOR).log() / 3 + 2
-        words = hidden[inputs["places"].T].flatten(1)
-        if noise is not None:
-            words = words * torch.empty_like(words).bernoulli_(1 - DROPOUT, generator=noise) / (1 - DROPOUT)
-        logits: tuple[Tensor, Tensor] = self.head(words, attention, inputs)
+        words = hidden.index_select(0, inputs["places"].T.flatten()).view(len(window.forms), -1)
+        logits: Logits = self.head(words, attention, inputs)
         return logits

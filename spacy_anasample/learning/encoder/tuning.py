@@ -25,21 +25,21 @@ from .network import Network
 from .targets import Targets, Teacher
 
 # A step is two lanes of windows, each on its own thread: on a CPU that is faster than sharing each product.
-LANES, LANE_SUBWORDS = 2, 512
+LANES = 2
 LOOK_AHEAD = 40
 # The rate rises over this share of the steps. With only a few texts, it never gets high enough to do harm.
 WARM_UP, LEAST_WARM_UP = 0.02, 30
 CHECKPOINT_SECONDS = 120
 
 
-def _lanes(windows: Sequence[Window], epochs: int, seed: int) -> Iterator[list[Window]]:
+def _lanes(windows: Sequence[Window], settings: EncoderSettings, seed: int) -> Iterator[list[Window]]:
     """Shuffled windows in bundles of about equal length, so that no thread waits for the other."""
     random = np.random.default_rng(seed)
-    for _ in range(epochs):
+    for _ in range(settings.epochs):
         waiting = [windows[number] for number in random.permutation(len(windows))]
         while waiting:
             lane = [waiting.pop()]
-            room = LANE_SUBWORDS - len(lane[0].subwords)
+            room = settings.batch_subwords // LANES - len(lane[0].subwords)
             for place in reversed(range(max(len(waiting) - LOOK_AHEAD, 0), len(waiting))):
                 if len(waiting[place].subwords) <= room:
                     lane.append(waiting.pop(place))
@@ -67,14 +67,16 @@ def _minus_log_share(logits: Tensor, right: Array, judged: Array | None = None) 
     """Of all right answers together, among the judged ones."""
 
     def total(flags: Array) -> Tensor:
-        return logits.masked_fill(~torch.tensor(flags, device=logits.device), IMPOSSIBLE).logsumexp(-1)
+        return logits.masked_fill(
+            torch.from_numpy(~flags).to(logits.device, non_blocking=True), IMPOSSIBLE
+        ).logsumexp(-1)
 
     return (logits.logsumexp(-1) if judged is None else total(judged)) - total(right)
 
 
 def _loss(logits: tuple[Tensor, Tensor], targets: Targets) -> Tensor:
     antecedents, members = logits
-    weights = torch.tensor(targets.weights, dtype=torch.float32, device=antecedents.device)
+    weights = torch.from_numpy(targets.weights).float().to(antecedents.device, non_blocking=True)
     loss = _minus_log_share(antecedents, targets.right, targets.judged) @ weights
     for anaphor, mentions in targets.members:
         loss = loss + _minus_log_share(members[anaphor], mentions)
@@ -112,7 +114,7 @@ def fine_tune(
             digest.update(window.subwords.tobytes() + targets.right.tobytes() + targets.weights.tobytes())
     for array in (start or {}).values():
         digest.update(array.tobytes())
-    lanes = list(_lanes(useful, settings.epochs, seed))
+    lanes = list(_lanes(useful, settings, seed))
     steps = -(-len(lanes) // LANES)
 
     torch.manual_seed(seed)
@@ -131,9 +133,8 @@ def fine_tune(
 
     def gradients(lane: int) -> tuple[Tensor, ...]:
         noise = torch.Generator(device).manual_seed(seed + lane)  # a resumed run drops the same inputs
-        losses = [
-            _loss(network(inputs_of(labels.markables, w), noise), teacher.targets(w)) for w in lanes[lane]
-        ]
+        logits = network([inputs_of(labels.markables, window) for window in lanes[lane]], noise)
+        losses = map(_loss, logits, map(teacher.targets, lanes[lane]))
         return torch.autograd.grad(reduce(torch.add, losses), parameters)
 
     with _lane_threads() as threads:

@@ -12,8 +12,6 @@ from .base import PairClassifier
 BATCH_ANAPHORS = 48
 # A small corpus gets more epochs, or it would hardly be learnt at all.
 MIN_STEPS = 300
-# The weights of inputs that a network gets only when it is trained further have far to go.
-NEW_SPEED, NEW_DECAY = 8, 0.1
 
 
 def ranking_gradient(logits: Array, labels: Array, starts: Array) -> Array:
@@ -72,14 +70,9 @@ class Ranker(PairClassifier):
             random.normal(0, 0.2 * (self.prior is None), self.width).astype(np.float32),
         ]
         anchors = [np.zeros_like(p) for p in parameters]
-        is_new: Array = np.zeros((len(scale), 1), dtype=bool)
         if self.start:
             anchors = [self.start["hidden"] / scale[:, None], self.start["bias"], self.start["output"]]
             parameters = [anchor.copy() for anchor in anchors]
-            is_new = np.asarray(~anchors[0].any(axis=1, keepdims=True))
-        speeds = [np.where(is_new, NEW_SPEED, 1).astype(np.float32), 1.0, 1.0]
-        decay = self.weight_decay
-        decays = [np.where(is_new, NEW_DECAY * decay, decay).astype(np.float32), decay, decay]
         means, squares = ([np.zeros_like(p) for p in parameters] for _ in range(2))
         groups = np.arange(len(values)) if self.groups_ is None else self.groups_
         # Drawing fresh noise for every batch would take longer than the products.
@@ -104,12 +97,14 @@ class Ranker(PairClassifier):
             back = gate * output * error[:, None]
             rate = self.learning_rate * min(step / 30, 1.0, 1.5 * (1 - progress))
             gradients = (inputs.T @ back, back.sum(axis=0), error @ layer)
-            for parameter, anchor, gradient, mean, square, speed, decay in zip(
-                parameters, anchors, gradients, means, squares, speeds, decays, strict=True
+            for parameter, anchor, gradient, mean, square in zip(
+                parameters, anchors, gradients, means, squares, strict=True
             ):
                 mean += 0.1 * (gradient - mean)
                 square += 0.01 * (gradient * gradient - square)
-                parameter -= rate * speed * (mean / (np.sqrt(square) + 1e-5) + decay * (parameter - anchor))
+                parameter -= rate * (
+                    mean / (np.sqrt(square) + 1e-5) + self.weight_decay * (parameter - anchor)
+                )
         hidden, bias, output = parameters
         arrays = {"hidden": hidden * scale[:, None], "bias": bias, "output": output}
         if self.prior is not None:

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...errors import AnasampleError, needs_extra
-from ...support.arrays import Array
 from ...scoring.encoder.telemetry import without_hub_telemetry
+from ...support.arrays import Array
 
 with needs_extra("transformer", "This model"), without_hub_telemetry():
     import torch

@@ -1,5 +1,5 @@
 """Importing this registers the built-in feature sets."""
 
-from . import cotraining, paper
+from . import cotraining, default, paper
 
-__all__ = ["cotraining", "paper"]
+__all__ = ["cotraining", "default", "paper"]

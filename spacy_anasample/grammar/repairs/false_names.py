@@ -1,0 +1,92 @@
+"""Take out of names what the tagger took in: `Ach Botho`, `kauft Lena Schuhe`, and `Jott`, which is none."""
+
+from collections import Counter
+
+from ..agreement import first_name_gender
+from ..lexicon import Trait, lexicon
+from ..parse import Parse, tokens_where
+from ..pronouns import is_mid_sentence
+from ..words import WORDS
+
+# A word that is exclaimed so often, and nearly always opens a sentence, is no name.
+OFTEN_EXCLAIMED, NEARLY_ALWAYS = 3, 0.8
+
+
+def _set_free(parse: Parse, token: int, tag: str) -> None:
+    """Give a word another tag. If it headed a name, the rest of the name takes its place."""
+    parts = [child for child in parse.children.get(token, ()) if parse.deps[child] in ("pnc", "nk")]
+    if parts := [child for child in parts if parse.tags[child] == "NE"]:
+        is_root = parse.heads[token] == token
+        parse.attach(parts[-1], parts[-1] if is_root else parse.heads[token], parse.deps[token])
+        for child in (*parse.children.get(token, ()), token):
+            parse.attach(child, parts[-1], parse.deps[child])
+    if parse.heads[token] != token:
+        parse.deps[token] = "mo"
+    parse.tags[token], parse.entities[token] = tag, ""
+
+
+def _free_opening_words(parse: Parse, names: list[int], start: int, end: int) -> None:
+    """In one Doc, the words that owe their capital to the start of a sentence."""
+    opening = [token for token in names if not is_mid_sentence(parse, token)]
+    everywhere, at_start = (Counter(parse.words[token] for token in tokens) for tokens in (names, opening))
+    opening = [
+        token
+        for token in opening
+        if at_start[parse.words[token]] > NEARLY_ALWAYS * everywhere[parse.words[token]]
+    ]
+    counts = Counter(parse.words[start:end]) if opening else Counter()
+    exclaimed = Counter(parse.words[t] for t in opening if parse.word_at(parse.after(t)) in (",", "!", "."))
+    for token in opening:
+        word, small = parse.words[token], parse.lower[token]
+        if (
+            first_name_gender(word)
+            or not word.istitle()
+            or lexicon().traits[lexicon().exact_row(word), Trait.PLACE] > 0.5
+        ):
+            continue
+        is_set_off = parse.word_at(parse.after(token)) in (",", "!")
+        is_common = counts[small] > 1 or (is_set_off and (counts[small] or lexicon().has(small)))
+        if is_common or (exclaimed[word] >= OFTEN_EXCLAIMED and not lexicon().has(word)):
+            _set_free(parse, token, "ITJ")
+
+
+def _is_object_noun(parse: Parse, token: int, surnames: Counter[str]) -> bool:
+    """Whether the word after a first name is the verb's object: a plural, or what someone is given."""
+    first, verb, word = token - 1, parse.heads[token], parse.words[token]
+    traits = lexicon().traits[lexicon().exact_row(word)]
+    is_thing = lexicon().has(word) and traits[Trait.THING] + traits[Trait.ABSTRACT] > 0.55
+    if not is_thing or surnames[word] > 1 or not first_name_gender(parse.words[first]) or verb > first:
+        return False
+    has_object = any(parse.deps[child] == "oa" for child in parse.children[verb] if child != token)
+    is_given = parse.deps[token] == "oa" and parse.lemmas[verb] in WORDS["giving_verbs"]
+    return parse.tags[verb][0] == "V" and not has_object and (is_given or traits[Trait.PLURAL] > 0.8)
+
+
+def _part_objects(parse: Parse, names: list[int]) -> None:
+    surnames = Counter(parse.words[token] for token in names)
+    for token in names:
+        follows_name = token > 0 and parse.heads[token - 1] == token and parse.deps[token - 1] == "pnc"
+        if follows_name and _is_object_noun(parse, token, surnames):
+            parse.attach(token - 1, parse.heads[token], "sb" if parse.deps[token] == "sb" else "da")
+            parse.tags[token], parse.deps[token], parse.entities[token] = "NN", "oa", ""
+
+
+def mend(parse: Parse) -> None:
+    """Apply all of these repairs."""
+    by_doc: dict[int, list[int]] = {}
+    for token in tokens_where(parse.tags, {"NE", "NN"}):
+        if parse.tags[token] == "NN" and parse.entities[token] != "PER":
+            continue
+        is_participle = parse.lower[token].endswith(("te", "ten")) and parse.lower[token].startswith(
+            ("be", "ge", "ver")
+        )
+        is_interjection = parse.lower[token].lstrip("›‹") in WORDS["interjections"]
+        if is_interjection and (not is_mid_sentence(parse, token) or not parse.words[token].isalpha()):
+            _set_free(parse, token, "ITJ")
+        elif is_participle and lexicon().has(parse.lower[token]) and not lexicon().has(parse.words[token]):
+            _set_free(parse, token, "ADJA")
+        else:
+            by_doc.setdefault(int(parse.doc_of[token]), []).append(token)
+    for doc, names in by_doc.items():
+        _part_objects(parse, names)
+        _free_opening_words(parse, names, parse.offsets[doc], parse.offsets[doc + 1])

@@ -1,0 +1,1 @@
+"""The reader: a small pretrained network that gives the default model its features."""

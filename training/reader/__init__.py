@@ -1,0 +1,1 @@
+"""The recipe of the reader: `teacher` labels text, `batches` turns it into arrays, `fitting` trains."""
