@@ -14,6 +14,7 @@ from spacy.pipeline import Pipe
         "model": "default",
         "mentions": "pronouns",
         "threshold": None,
+        "rewrite_threshold": 0.7,
         "pronouns": None,
         "markables": None,
         "span_prefix": None,
@@ -32,6 +33,7 @@ from spacy.pipeline import Pipe
         "doc._.anaphora_replacements",
         "doc._.anaphora_resolved",
     ],
+    retokenizes=True,
     default_score_weights={"anaphora_f": 1.0, "anaphora_p": 0.0, "anaphora_r": 0.0},
 )
 def make_resolver(
@@ -40,6 +42,7 @@ def make_resolver(
     model: str,
     mentions: str,
     threshold: float | None,
+    rewrite_threshold: float,
     pronouns: list[str] | None,
     markables: str | None,
     span_prefix: str | None,
@@ -53,6 +56,7 @@ def make_resolver(
         model=model,
         mentions=mentions,
         threshold=threshold,
+        rewrite_threshold=rewrite_threshold,
         pronouns=pronouns,
         markables=markables,
         span_prefix=span_prefix,

@@ -8,6 +8,7 @@ from spacy.tokens import Doc, Span, Token
 from .doc import entities, links, quotations, store
 from .errors import AnasampleError
 from .rewriting.replacements import get_replacements, get_rewritten
+from .rewriting.unresolved import get_unresolved
 
 _GETTERS: dict[Any, dict[str, Callable[[Any], Any]]] = {
     Token: {
@@ -15,7 +16,11 @@ _GETTERS: dict[Any, dict[str, Callable[[Any], Any]]] = {
         "anaphora": links.get_link,
         "anaphora_entity": entities.get_entity,
     },
-    Span: {"anaphora_rewritten": get_rewritten, "anaphora_replacements": get_replacements},
+    Span: {
+        "anaphora_rewritten": get_rewritten,
+        "anaphora_replacements": get_replacements,
+        "anaphora_unresolved": get_unresolved,
+    },
     Doc: {
         "anaphora": links.get_links,
         "anaphora_chains": entities.get_chains,

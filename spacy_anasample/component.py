@@ -18,7 +18,7 @@ from .corpora.docbin import usable
 from .corpora.gold import MARKABLES, clusters
 from .doc import store
 from .doc.entities import get_chains
-from .doc.reading import cleaned, is_untidy
+from .doc.reading import cleaned, is_untidy, split_off_marks
 from .doc.records import records_by_doc
 from .doc.store import Records
 from .errors import AnasampleError
@@ -52,19 +52,21 @@ class AnaphoraResolver(Pipe):
         *,
         model: str,
         threshold: float | None,
+        rewrite_threshold: float,
         pronouns: Sequence[str] | None,
         markables: str | None,
         span_prefix: str | None,
         mentions: str,
     ) -> None:
         check_language(nlp.lang or "xx")
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise AnasampleError(f"The threshold must lie between 0 and 1, not {threshold}.")
+        for setting, value in (("threshold", threshold), ("rewrite_threshold", rewrite_threshold)):
+            if value is not None and not 0 <= value <= 1:
+                raise AnasampleError(f"The {setting} must lie between 0 and 1, not {value}.")
         if conflict := register_extensions():
             raise AnasampleError(conflict)
         self.name, self._nlp = name, nlp
         self.request = Request(threshold, pronouns, markables, mentions)
-        self.span_prefix = span_prefix
+        self.rewrite_threshold, self.span_prefix = rewrite_threshold, span_prefix
         self._source, self._is_fitted_here = model, False
         self._model: Model | None = None
         if not _may_be_restored(nlp, model):
@@ -94,6 +96,8 @@ class AnaphoraResolver(Pipe):
                 yield from resolved
 
     def _resolve(self, docs: list[Doc]) -> list[Doc]:
+        for doc in filter(self._may_clean, docs):
+            split_off_marks(doc)
         self.set_annotations(docs, self.predict(docs))
         return docs
 
@@ -129,9 +133,10 @@ class AnaphoraResolver(Pipe):
         }
         read = [untidy[number].copy if number in untidy else doc for number, doc in enumerate(docs)]
         resolution = self.load().run(read, self.request).resolution
-        found = records_by_doc(resolution, {number: own.locate for number, own in untidy.items()})
+        locators = {number: own.locate for number, own in untidy.items()}
+        found = records_by_doc(resolution, locators, self.rewrite_threshold)
         # Rewriting needs the good parse, which only the cleaned copy has.
-        of_copies = records_by_doc(resolution, {}) if untidy else []
+        of_copies = records_by_doc(resolution, {}, self.rewrite_threshold) if untidy else []
         for number, own in untidy.items():
             store.write(own.copy, of_copies[number])
             found[number] |= stored_plans(own)

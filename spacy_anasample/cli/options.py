@@ -35,6 +35,9 @@ ModelName = Annotated[str, typer.Option("--model", help="A shipped model or a mo
 Threshold = Annotated[
     float | None, typer.Option(min=0, max=1, help="No link below this score.", show_default="the model's")
 ]
+RewriteThreshold = Annotated[
+    float, typer.Option(min=0, max=1, help="How sure the way back to a name must be to rewrite.")
+]
 Pronouns = Annotated[
     list[str] | None, typer.Option(help="Kinds to resolve, such as personal,possessive.", show_default="all")
 ]

@@ -14,6 +14,7 @@ from typing import IO, Annotated, Any
 import typer
 from spacy.util import get_package_version
 
+from ..doc.store import REWRITE_THRESHOLD
 from ..errors import AnasampleError
 from ..model.folder import fingerprint, load_model, shipped_models
 from ..model.model import Request
@@ -37,6 +38,7 @@ from .options import (
     ModelName,
     Pipeline,
     Pronouns,
+    RewriteThreshold,
     Threshold,
     given_text,
     kinds_of,
@@ -155,6 +157,7 @@ def resolve(
     model: ModelName = "default",
     mentions: MentionsOption = Mentions.PRONOUNS,
     threshold: Threshold = None,
+    rewrite_threshold: RewriteThreshold = REWRITE_THRESHOLD,
     pronouns: Pronouns = None,
     pipeline: Pipeline = DEFAULT_PIPELINE,
 ) -> None:
@@ -174,6 +177,7 @@ def resolve(
         tuple(kinds) if kinds else None,
         "terminal" if is_coloured else name,
         rewrite or name == "rewritten",
+        rewrite_threshold,
     )
 
     def read() -> tuple[Iterator[Item], Writer]:

@@ -12,6 +12,7 @@ from .store import (
     MENTIONS,
     QUOTATIONS,
     RESOLVED,
+    REWRITE_THRESHOLD,
     UNLINKED,
     VERSION,
     Key,
@@ -20,6 +21,7 @@ from .store import (
     Place,
     QuotationRecord,
     Records,
+    RunRecord,
     checksum,
     key,
 )
@@ -43,12 +45,15 @@ def _add(records: Records, slot: Key, record: tuple[Any, ...]) -> None:
     records[slot] = (*records.get(slot, (VERSION,)), tuple(record))
 
 
-def records_by_doc(resolution: Resolution, locators: Mapping[int, Locate]) -> list[Records]:
+def records_by_doc(
+    resolution: Resolution, locators: Mapping[int, Locate], rewrite_threshold: float = REWRITE_THRESHOLD
+) -> list[Records]:
     """One set of records for each Doc of the batch. That of a cleaned copy is for the user's own Doc."""
     m = resolution.markables
     offsets = m.parse.characters.tolist()
     docs: list[int] = m.doc.tolist()
-    records: list[Records] = [{key(RESOLVED, 0): (VERSION, False)} for _ in m.parse.docs]
+    runs = (RunRecord(number in locators, rewrite_threshold) for number in range(len(m.parse.docs)))
+    records: list[Records] = [{key(RESOLVED, 0): (VERSION, *run)} for run in runs]
 
     def place_of(doc: int, start: int, end: int) -> Place:
         text = m.parse.text(start, end)

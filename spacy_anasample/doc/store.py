@@ -14,13 +14,14 @@ from spacy.tokens import Doc, Span, SpanGroup
 from ..errors import AnasampleError
 
 VERSION = 3
+REWRITE_THRESHOLD = 0.7  # the default, and that of all Docs before version 3
 # Each value is the version, followed by the fields of a record, or by several records.
 LINK = "anaphora_link_record"  # the fields of a LinkRecord
 MENTIONS = "anaphora_mention_record"  # a MentionRecord for each mention that starts here
 QUOTATIONS = "anaphora_quotation_record"  # from version 3: a QuotationRecord for each that starts here
 UNLINKED = "anaphora_unlinked_record"  # the place of a pronoun with no link
 PLAN = "anaphora_plan_record"  # the fields of a PlanRecord
-RESOLVED = "anaphora_resolved_record"  # at the first token: whether the Doc has its plans stored
+RESOLVED = "anaphora_resolved_record"  # at the first token: the fields of a RunRecord
 EXTENT = "anaphora_extent_record"  # at the first token, from version 3: the length of the resolved text
 SAME = "anaphora_same_record"  # only in version 1: pairs of places of coreferent noun phrases
 NAMES = (LINK, MENTIONS, QUOTATIONS, UNLINKED, PLAN, RESOLVED, EXTENT, SAME)
@@ -70,12 +71,21 @@ class QuotationRecord(NamedTuple):
     score: float
 
 
+class RunRecord(NamedTuple):
+    """How a resolved text is to be rewritten. Version 2 lacks the last field."""
+
+    has_plans: bool = False
+    rewrite_threshold: float = REWRITE_THRESHOLD
+
+
 class PlanRecord(NamedTuple):
-    """How to rewrite a pronoun. Stored only where it was worked out on a cleaned copy of the text."""
+    """How to rewrite a mention. Stored only where it was worked out on a cleaned copy of the text."""
 
     place: Place
     text: str
     sentence: int  # the distance to the start of its sentence
+    mention: int = 0  # from version 3: the distance to the mention, which `im Werk` does not start with
+    changes_gender: bool = False  # from version 3: later pronouns no longer agree with the text
 
 
 def checksum(text: str) -> int:

@@ -8,15 +8,13 @@ from spacy.tokens import Doc, Span, Token
 
 from ..doc.entities import Extent, Outline, index_of
 from ..doc.links import record_of
-from ..doc.store import span_at
+from ..doc.store import RESOLVED, RunRecord, read, span_at
 from ..grammar.agreement import ANY
 from ..grammar.words import WORDS
 from .phrases import wording_of
 from .slots import allowed_by, in_place_of_possessive, in_place_of_pronoun
 from .wording import NounPhrase, Several, Wording
 
-# A wrong name is worse than a pronoun, so the whole way back must be this sure.
-THRESHOLD = 0.7
 KINDS = ("personal", "possessive", "demonstrative")
 # These say little alone: `ein Radfahrer` is better than `der Mann`.
 _VAGUE_NOUNS = frozenset("Mann Frau Person Mensch Leute Ding Sache Tier".split())
@@ -38,6 +36,7 @@ class Planner:
 
     def __init__(self, doc: Doc) -> None:
         self._doc, self._index = doc, index_of(doc)
+        self._threshold = RunRecord(*read(doc, RESOLVED, 0)).rewrite_threshold
 
     def _read(self, extent: Extent, outline: Outline, hint: int, depth: int) -> Wording | None:
         def owner(possessive: Token) -> Wording | None:
@@ -71,7 +70,7 @@ class Planner:
         sure = [
             extent
             for extent, way in ways.items()
-            if extent in outline.nouns and (record.score if way is None else way) >= THRESHOLD
+            if extent in outline.nouns and (record.score if way is None else way) >= self._threshold
         ]
 
         def unfitness(extent: Extent) -> tuple[bool, bool, int]:

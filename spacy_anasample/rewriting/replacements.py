@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span
 from ..doc import store
 from ..doc.entities import index_of
 from ..doc.reading import Cleaned
-from ..doc.store import PLAN, RESOLVED, VERSION, PlanRecord, Records
+from ..doc.store import PLAN, RESOLVED, VERSION, PlanRecord, Records, RunRecord
 from .plans import KINDS, Plan, Planner
 
 
@@ -23,7 +23,7 @@ class Replacement(NamedTuple):
 
 def stored_plans(cleaned: Cleaned) -> Records:
     """The plans for a cleaned copy that has its records, as records for the user's Doc."""
-    records: Records = {store.key(RESOLVED, 0): (VERSION, True)}
+    records: Records = {}
     for plan in _worked_out(cleaned.copy[:]):
         origin, *rest = cleaned.locate(plan.start_char, plan.end_char)
         sentence, *_ = cleaned.locate(plan.sentence, plan.sentence + 1)
@@ -60,7 +60,7 @@ def _stored(chunk: Span) -> Iterator[Plan]:
 
 
 def _plans(chunk: Span) -> Iterator[Plan]:
-    has_stored = any(store.read(chunk.doc, RESOLVED, 0))
+    has_stored = RunRecord(*store.read(chunk.doc, RESOLVED, 0)).has_plans
     plans = _stored(chunk) if has_stored else _worked_out(chunk)
     return (plan for plan in plans if plan.text and plan.end_char <= chunk.end_char)
 

@@ -12,12 +12,13 @@ from spacy.tokens import Doc
 from ..component import AnaphoraResolver
 from ..doc import pieces
 from ..doc.cleaning import CleanText
+from ..doc.store import REWRITE_THRESHOLD
 from ..errors import AnasampleError
 from ..grammar.parse import batches_of
 from ..pipelines import FACTORY, load_pipeline, without_resolver
 from .formats import WRITERS
 from .items import Extent, Item, Problem, Sentence, Text
-from .readers.markdown import fits_markup
+from .readers.markdown import sparing_markup
 from .result import Move, Result, unmoved
 
 # So much is resolved as one Doc, which is more than the longest novels.
@@ -35,6 +36,7 @@ class Settings:
     pronouns: tuple[str, ...] | None
     format: str
     rewrite: bool = False
+    rewrite_threshold: float = REWRITE_THRESHOLD
 
 
 class Tools(NamedTuple):
@@ -54,7 +56,9 @@ def _tools(settings: Settings, run: str) -> Tools:
     if (settings, run) not in _LOADED:
         _LOADED.clear()
         parser, pronouns = without_resolver(load_pipeline(settings.pipeline)), settings.pronouns
-        config = {key: getattr(settings, key) for key in ("model", "mentions", "threshold")}
+        config = {
+            key: getattr(settings, key) for key in ("model", "mentions", "threshold", "rewrite_threshold")
+        }
         resolver = parser.create_pipe(FACTORY, config=config | {"pronouns": pronouns and list(pronouns)})
         resolver(parser("Sie prüft ihren Aufbau."))  # an unfit pipeline ends the run, not each text
         _LOADED[settings, run] = Tools(parser, cast(AnaphoraResolver, resolver))
@@ -108,8 +112,8 @@ def resolve_texts(
         if with_words and texts[number].sentences is None:
             results[number].add_sentences(doc, move)
     for result in results:
-        if result.replacements and (markup := result.source.markup):
-            result.replacements = [found for found in result.replacements if fits_markup(found, markup)]
+        if result.replacements:
+            result.replacements = sparing_markup(result.replacements, result.source)
     return results
 
 

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ...rewriting.replacements import Replacement, applied
-from ..items import Markup
+from ..items import Markup, Text
 from .html import html_prose, inline_code
 
 # Without `text_join`, each piece of text stands in the source letter for letter.
@@ -80,11 +80,16 @@ def markdown_prose(source: str) -> tuple[str, Markup]:
     return "".join(parts), Markup(source, runs)
 
 
-def fits_markup(replacement: Replacement, markup: Markup) -> bool:
+def _fits_markup(replacement: Replacement, markup: Markup) -> bool:
     """Whether no markup stands inside the words to replace."""
     place = bisect_right(markup.runs, (replacement.start_char + 1,)) - 1
     start, _, length = markup.runs[place] if place >= 0 else (0, 0, 0)
     return replacement.end_char <= start + length
+
+
+def sparing_markup(replacements: list[Replacement], text: Text) -> list[Replacement]:
+    """Those of a text's replacements that leave its markup whole."""
+    return [found for found in replacements if not text.markup or _fits_markup(found, text.markup)]
 
 
 def rewritten_markdown(replacements: Iterable[Replacement], markup: Markup) -> str:
