@@ -84,8 +84,6 @@ class PlanRecord(NamedTuple):
     place: Place
     text: str
     sentence: int  # the distance to the start of its sentence
-    mention: int = 0  # from version 3: the distance to the mention, which `im Werk` does not start with
-    changes_gender: bool = False  # from version 3: later pronouns no longer agree with the text
 
 
 def checksum(text: str) -> int:
