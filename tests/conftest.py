@@ -62,7 +62,7 @@ def float_cache(tmp_path_factory):
 def float_products(monkeypatch, float_cache):
     """Have every encoder multiply floats, since the results of 8-bit products differ by CPU."""
     from spacy_anasample.learning.encoder import frozen
-    from spacy_anasample.scoring.attention import network
+    from spacy_anasample.legacy.attention import network
     from spacy_anasample.scoring.encoder import graph
 
     load_encoder = network.load_encoder

@@ -7,6 +7,7 @@ from spacy.tokens import Doc
 
 from spacy_anasample.candidates.pairs import Pairs
 from spacy_anasample.candidates.ranking import Ranking
+from spacy_anasample.decoding.assembly import assemble
 from spacy_anasample.decoding.calibration import Calibration
 from spacy_anasample.grammar.markables import Markables
 from spacy_anasample.model.config import Setup
@@ -43,14 +44,15 @@ def built(description):
 
 def decoded(decoder, doc, scores, threshold=0.5, calibration=None, groups=None):
     """`scores` is by rows of anaphor and candidate. A row paired with itself is "no antecedent"."""
-    setup = Setup.from_dict({"decoder": {"name": decoder}, "pairs": {"filter": "lenient"}})
+    setup = Setup.from_dict({"decoder": {"name": decoder}, "pairs": {"filter": "sure"}})
     keys = sorted(scores)
     ranking = Ranking(
-        Pairs(Markables([doc], full=decoder == "chains"), *np.array(keys).T),
+        Pairs(Markables([doc], full=decoder.endswith("chains")), *np.array(keys).T),
         np.array([scores[key] for key in keys]),
         groups,
     )
-    return setup.make_decoder().decode(ranking, calibration or Calibration(), threshold)
+    decided = setup.make_decoder().decode(ranking, calibration or Calibration(), threshold)
+    return assemble(ranking.pairs.markables, decided)
 
 
 def records(output):

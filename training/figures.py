@@ -2,6 +2,8 @@
 
 python -m training.figures CORPORA scores MODEL...     on the scoring corpora
 python -m training.figures CORPORA held-out MODEL...   on the held-out sources of the training data
+python -m training.figures CORPORA texts MODEL...      by kind of text, on the model-labelled test texts
+python -m training.figures CORPORA plays MODEL...      on held-out plays
 python -m training.figures CORPORA curve MODEL...      precision and recall by threshold, and the figure
 python -m training.figures CORPORA adapting MODEL...   adapted to ten texts, and to plays
 python -m training.figures CORPORA untidy MODEL...     the share of links that untidy text changes
@@ -26,6 +28,7 @@ from spacy_anasample.corpora.gold import about
 from spacy_anasample.doc.cleaning import CleanText, is_tidy
 from spacy_anasample.evaluation.chains import chain_report
 from spacy_anasample.evaluation.report import HEADLINE, Evaluation, parsed_again
+from spacy_anasample.evaluation.speakers import speaker_figures
 from spacy_anasample.experiments.output import new_figure, write_figure
 from spacy_anasample.learning.adapting import adapt
 from spacy_anasample.model.folder import load_model
@@ -33,10 +36,10 @@ from spacy_anasample.model.model import Model, Request
 from spacy_anasample.pipelines import parser
 from spacy_anasample.rewriting.plans import KINDS
 from spacy_anasample.support.measures import paired_difference
-from training.common import PIPELINE, ROOT, gold_docs, records, split_held_out
+from training.common import PIPELINE, ROOT, gold_docs, records, split_held_out, split_plays
 
 SCORING = ("pcc", "parcorfull-news", "parcorfull-talks")
-FEW_ACTS = 12
+ACTS = 12
 
 
 class Corpus:
@@ -62,15 +65,15 @@ def _scoring(corpora: Path) -> Corpus:
 def _summaries(corpus: Corpus, names: list[str]) -> Iterator[object]:
     for name in names:
         report = corpus.evaluated(model := load_model(name)).report()
-        yield (
-            name,
-            report["model"]["entity"],
-            {kind: f["entity"]["f1"] for kind, f in report["by_kind"].items()},
-        )
+        kinds = {kind: found["entity"]["f1"] for kind, found in report["by_kind"].items()}
+        yield name, report["model"]["entity"], kinds
         whole = corpus.evaluated(model, mentions="all")
+        chains = chain_report(whole.labels, whole.resolution, corpus.docs)["by head, without singletons"]
         yield (
             "CoNLL",
-            {way: f["CoNLL"]["f1"] for way, f in chain_report(whole.labels, whole.resolution).items()},
+            chains["CoNLL"]["f1"],
+            "speakers",
+            speaker_figures(whole.labels, whole.resolution)["f1"],
         )
 
 
@@ -83,6 +86,13 @@ def held_out(corpora: Path, names: list[str]) -> Iterator[object]:
     """The same on the held-out sources of the whole chains."""
     _, docs = split_held_out(gold_docs(corpora / "model-chains"))
     return _summaries(Corpus(docs), names)
+
+
+def by_kind_of_text(corpora: Path, names: list[str]) -> Iterator[object]:
+    """The same for each file of the model-labelled test texts."""
+    for path in sorted((corpora / "model-chains-test").glob("*.jsonl")):
+        yield path.stem
+        yield from _summaries(Corpus(gold_docs(path)), names)
 
 
 def curve(corpora: Path, names: list[str]) -> Iterator[object]:
@@ -109,31 +119,26 @@ def curve(corpora: Path, names: list[str]) -> Iterator[object]:
     write_figure(figure, ROOT / "docs" / "figures" / "threshold.png")
 
 
-def _plays(corpora: Path) -> tuple[list[Doc], list[Doc]]:
-    """The acts of three quarters of the plays, and those of the others. First acts come first."""
-    docs = gold_docs(corpora / "gerdracor")
-    firsts = list({about(doc)["source"]: doc for doc in reversed(docs)}.values())
-    random.Random(0).shuffle(firsts)
-    others, acts = {about(doc)["source"] for doc in firsts[1::4]}, dict.fromkeys([*firsts, *docs])
-    taught = [doc for doc in acts if about(doc)["source"] not in others]
-    return taught, [doc for doc in acts if about(doc)["source"] in others]
+def plays(corpora: Path, names: list[str]) -> Iterator[object]:
+    """The same on the plays that no shipped model was trained on."""
+    return _summaries(Corpus(split_plays(corpora)[1]), names)
 
 
 def adapting(corpora: Path, names: list[str]) -> Iterator[object]:
-    """F1 before and after: on the scoring corpora for draws of ten texts, and on other plays for plays."""
-    scoring, (taught, scored) = _scoring(corpora), _plays(corpora)
-    plays, (_, unseen) = Corpus(scored), split_held_out(gold_docs(corpora / "model-labelled"))
+    """F1 on the scoring corpora before and after draws of ten texts, and on held-out plays after others."""
+    scoring, (taught, scored) = _scoring(corpora), split_plays(corpora)
+    used = {about(doc)["source"] for doc in (*taught, *scored)}
+    acts = [doc for doc in gold_docs(corpora / "gerdracor") if about(doc)["source"] not in used][:ACTS]
+    other_plays, (_, unseen) = Corpus(scored), split_held_out(gold_docs(corpora / "model-labelled"))
     for name in names:
         model = load_model(name)
-        draws = 1 if model.setup.scorer.name == "encoder" else 10
+        draws = 1 if model.setup.scorer.name == "encoder" else 5
         after = [scoring.f1(adapt(model, random.Random(seed).sample(unseen, 10))) for seed in range(draws)]
         yield name, "ten texts", scoring.f1(model), min(after), max(after)
-        before = plays.evaluated(model).entity_counts()
-        for size in (FEW_ACTS, len(taught)):
-            started = time.perf_counter()
-            adapted = adapt(model, taught[:size], nlp=parser())
-            took = f"{size} acts in {time.perf_counter() - started:.0f} s"
-            yield name, took, paired_difference(plays.evaluated(adapted).entity_counts(), before)
+        before, started = other_plays.evaluated(model).entity_counts(), time.perf_counter()
+        adapted = adapt(model, acts, nlp=parser())
+        took = f"{ACTS} acts in {time.perf_counter() - started:.0f} s"
+        yield name, took, paired_difference(other_plays.evaluated(adapted).entity_counts(), before)
 
 
 def _hyphenated(text: str) -> str:
@@ -208,6 +213,8 @@ if __name__ == "__main__":
     tasks = {
         "scores": scores,
         "held-out": held_out,
+        "texts": by_kind_of_text,
+        "plays": plays,
         "curve": curve,
         "adapting": adapting,
         "untidy": untidy,

@@ -6,13 +6,12 @@ python -m training.voices CORPORA
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
 
 from spacy_anasample.candidates.pairs import filtered_pairs
-from spacy_anasample.corpora.gold import about
 from spacy_anasample.grammar.markables import Markables
 from spacy_anasample.grammar.parse import batches_of
 from spacy_anasample.grammar.persons import Person
@@ -27,12 +26,16 @@ from spacy_anasample.support.arrays import Array, one_of, to_npz
 from spacy_anasample.voices.cast import NOBODY, Cast
 from spacy_anasample.voices.conversation import Conversation
 from spacy_anasample.voices.ranking import ROLES, SPEAKER, WEIGHTS, Rounds, steps
-from training.common import gold_docs, split_held_out
+from training.common import gold_docs, split_held_out, split_plays
 
 MEMBERS = 2
-NETWORK = {"width": 32, "epochs": 12, "learning_rate": 0.005, "dropout": 0.1, "weight_decay": 0.1}
-# Plays teach only whom a labelled turn addresses, and all of them would outweigh the prose.
-ONE_ACT_IN = 6
+NETWORK: dict[str, Any] = {
+    "width": 32,
+    "epochs": 12,
+    "learning_rate": 0.005,
+    "dropout": 0.1,
+    "weight_decay": 0.1,
+}
 UNKNOWN = -2
 
 
@@ -43,7 +46,7 @@ class Example(NamedTuple):
     right: Array  # (roles, t, c)
 
 
-def _gold_roles(labels: Labels, docs: Sequence[Doc], entity: Array) -> Array:
+def _gold_roles(labels: Labels, entity: Array) -> Array:
     """(roles, turns): the gold entity, from the labelled quotations or from the turn's `ich` and `du`."""
     m = labels.markables
     roles = np.full((len(ROLES), len(m.turns)), UNKNOWN)
@@ -51,23 +54,17 @@ def _gold_roles(labels: Labels, docs: Sequence[Doc], entity: Array) -> Array:
     for role, flags in zip(ROLES, (m.person == Person.SPEAKER, says_you | m.shared(vocatives)), strict=True):
         rows = np.flatnonzero(flags & (labels.entity >= 0))[::-1]
         roles[role, m.turn[rows]] = entity[rows]
-    for doc, offset in zip(docs, m.parse.offsets, strict=False):
-        for opening, *extent in about(doc).get("quotations", ()):
-            turn = m.turn_of_token[offset + opening]
-            rows = (
-                np.flatnonzero((m.start == offset + extent[0]) & (m.end == offset + extent[1]))
-                if extent
-                else []
-            )
-            if len(rows) and m.turns[turn].start == offset + opening:
-                roles[SPEAKER, turn] = entity[rows[0]]
+    for opening, speaker in labels.quotations.items():
+        turn = m.turn_of_token[opening]
+        if speaker and speaker.row >= 0 and m.turns[turn].start == opening:
+            roles[SPEAKER, turn] = entity[speaker.row]
     return roles
 
 
-def _example(labels: Labels, docs: Sequence[Doc], sets: list[list[int]]) -> Example:
+def _example(labels: Labels, sets: list[list[int]]) -> Example:
     m, conversation = labels.markables, Conversation(Cast(labels.markables, sets))
     entity = np.where(labels.entity >= 0, labels.entity, len(labels.chains) + np.arange(len(m)))
-    gold = _gold_roles(labels, docs, entity)[:, conversation.turns, None]
+    gold = _gold_roles(labels, entity)[:, conversation.turns, None]
     right = (entity[conversation.nearest] == gold) & (conversation.candidates != NOBODY)
     # Where a vocative is not yet joined to its person, the person is the better answer.
     is_fuller = right & ~conversation.cast.is_only_called[conversation.candidates]
@@ -86,10 +83,10 @@ def examples(docs: Sequence[Doc], model: Model) -> Iterator[Example]:
                 sorted({x.row for x in chain if x.row >= 0 and not labels.is_voiced[x.row]})
                 for chain in labels.chains
             ]
-            yield _example(labels, batch, [chain for chain in chains if chain])
+            yield _example(labels, [chain for chain in chains if chain])
             ranking = model.scorer.score(filtered_pairs(m, model.setup.pairs, with_none=True))
             decided = model.decoder.decode(ranking, model.calibration, model.setup.decoder.threshold)
-            yield _example(labels, batch, decided.sets)
+            yield _example(labels, decided.sets)
 
 
 def _is_asked(example: Example, role: int) -> Array:
@@ -111,7 +108,7 @@ def _fitted(taught: list[Example], role: int) -> StoredClassifier:
     members = [
         Ranker(**NETWORK, random_state=seed).fit(table, right, groups=turns).stored_
         for seed in range(MEMBERS)
-    ]  # type: ignore[arg-type]
+    ]
     return merged(members)[0]
 
 
@@ -129,8 +126,8 @@ def _accuracy(found: list[Example], role: int) -> str:
 
 def main(corpora: Path) -> None:
     """Print the share of right choices on the held-out sources after each step."""
-    docs = [*gold_docs(corpora / "model-chains"), *gold_docs(corpora / "gerdracor")[::ONE_ACT_IN]]
-    model, arrays = load_model("default"), {}
+    docs = [*gold_docs(corpora / "model-chains"), *split_plays(corpora)[0]]
+    model, arrays = load_model("default"), dict[str, Array]()
     taught, held_out = (list(examples(part, model)) for part in split_held_out(docs))
     for name, role in steps():
         network = _fitted(taught, role)

@@ -29,7 +29,7 @@ class _Index:
 
     def _packed(self, keys: Array, rows: Array) -> Array:
         """One number that sorts by key, and then by row."""
-        return keys * self._size + rows
+        return np.asarray(keys * self._size + rows)
 
     def latest(self, rows: Array, wanted: Array, count: int) -> tuple[Array, Array]:
         """Each of the rows, with the last `count` markables before it in its Doc that have its wanted key."""

@@ -44,7 +44,7 @@ class Pairs:
     @property
     def keys(self) -> Array:
         """One number for each pair, which sorts as the pairs do."""
-        return self.anaphor * len(self.markables) + self.candidate
+        return np.asarray(self.anaphor * len(self.markables) + self.candidate)
 
     def union(self, other: "Pairs") -> "Pairs":
         """The pairs of both, sorted and each once."""
@@ -134,9 +134,11 @@ def _kept(markables: Markables, settings: PairSettings, rows: Array, with_none: 
     return pairs.union(distant.select(sure(markables, distant.anaphor, distant.candidate) == Reason.KEPT))
 
 
-def filtered_pairs(markables: Markables, settings: PairSettings, *, with_none: bool) -> Pairs:
-    """The pairs that pass the filter, and if wanted "no antecedent" for each anaphor."""
-    rows = anaphors(markables, settings.kinds)
+def filtered_pairs(
+    markables: Markables, settings: PairSettings, rows: Array | None = None, *, with_none: bool
+) -> Pairs:
+    """The pairs that pass the filter, and if wanted "no antecedent" for each anaphor, or each of `rows`."""
+    rows = anaphors(markables, settings.kinds) if rows is None else rows
     parts = np.split(rows, range(ANAPHORS_AT_ONCE, len(rows), ANAPHORS_AT_ONCE))
     kept = [_kept(markables, settings, part, with_none) for part in parts]
     anaphor, candidate = np.hstack([(pairs.anaphor, pairs.candidate) for pairs in kept])

@@ -9,6 +9,7 @@ from ..corpora.gold import MARKABLES
 from ..evaluation.chains import chain_report
 from ..evaluation.comparison import compare
 from ..evaluation.report import Evaluation, parsed_again
+from ..evaluation.speakers import speaker_figures
 from ..model.folder import load_model
 from ..model.model import Request
 from ..pipelines import DEFAULT_PIPELINE, parser
@@ -30,6 +31,8 @@ from .options import (
     print_table,
     read_gold,
 )
+
+_COLUMNS = ["", "gold", "precision", "recall", "F1", "95% interval"]
 
 
 def evaluate(
@@ -64,6 +67,8 @@ def evaluate(
     report = {"mode": "gold markables" if gold_markables else "end to end", **evaluation.report()}
     if mentions == Mentions.ALL:
         report["chains"] = chain_report(evaluation.labels, evaluation.resolution, docs)
+        if evaluation.labels.quotations:
+            report["speakers"] = speaker_figures(evaluation.labels, evaluation.resolution)
     if compared:
         report["against"] = {"model": against, **compared}
     if errors:
@@ -92,7 +97,7 @@ def _print_report(report: dict[str, Any]) -> None:
     }
     for measure, title in titles.items():
         rows = [_cells(name, found[measure]) for name, found in groups.items() if found[measure]["gold"]]
-        print_table(title, ["", "gold", "precision", "recall", "F1", "95% interval"], rows)
+        print_table(title, _COLUMNS, rows)
     if not report["model"]["entity"]["f1_interval"]:
         typer.echo(f"An interval needs {FEWEST_DOCUMENTS} texts with such pronouns, and scores that vary.\n")
     lost = [*report["lost"].items(), ("linked, but does not refer", report["non_referring_linked"])]
@@ -107,6 +112,8 @@ def _print_report(report: dict[str, Any]) -> None:
     for title, measures in report.get("chains", {}).items():
         rows = [[name, *(f"{value:.3f}" for value in found.values())] for name, found in measures.items()]
         print_table(f"Chains, {title}", ["", "precision", "recall", "F1"], rows)
+    if "speakers" in report:
+        print_table("Speakers of quotations", _COLUMNS, [_cells("model", report["speakers"])])
     for mistake in report.get("mistakes", ()):
         _print_in_context(mistake, "found: {found}; expected: {expected}; {cause}")
     if found := report.get("against"):

@@ -9,7 +9,7 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..candidates.pairs import anaphors, window_pairs
+from ..candidates.pairs import Pairs, anaphors, window_pairs
 from ..corpora import gold
 from ..decoding.assembly import assemble
 from ..decoding.best import link_best
@@ -93,23 +93,18 @@ class Evaluation:
         rows = np.array([(o.entity_right, bool(o.link), bool(o.nearest)) for o in found])
         return self._by_doc(np.array([outcome.doc for outcome in found]), rows)
 
-    def _keys(self, anaphor: Array, candidate: Array) -> Array:
-        keys: Array = anaphor * len(self.markables) + candidate
-        return keys
-
     def _closest_links(self, resolution: Resolution) -> Array:
         links = {found.anaphor: found for found in resolution.links}
         closest = [(row, closest_labelled(self.labels, links, found)) for row, found in links.items()]
         chosen = np.array(closest).reshape(-1, 2)
-        return np.isin(self._keys(self.window.anaphor, self.window.candidate), self._keys(*chosen.T))
+        return np.isin(self.window.keys, Pairs(self.markables, *chosen.T).keys)
 
     def _pairs_called_positive(self) -> Array:
         """A classifier decides each pair alone. A ranker's one positive is its link's closest markable."""
         if self.model.decoder.weighs_none:
             return self._closest_links(self.resolution)
         positive = self.scored.pairs.select(self.scored.scores > self.threshold)
-        window = self._keys(self.window.anaphor, self.window.candidate)
-        return np.isin(window, self._keys(positive.anaphor, positive.candidate))
+        return np.isin(self.window.keys, positive.keys)
 
     def _pair_figures(self, predicted: Array, rows: Array | bool = True) -> dict[str, Any]:
         positive, known = self.labels.of_pairs(self.window, "closest")
@@ -119,10 +114,7 @@ class Evaluation:
 
     def _filter_figures(self) -> dict[str, Any]:
         positive, known = self.labels.of_pairs(self.window, self.model.setup.pairs.labels)
-        window, kept = self.window, self.kept
-        survives = np.isin(
-            self._keys(window.anaphor, window.candidate), self._keys(kept.anaphor, kept.candidate)
-        )
+        window, survives = self.window, np.isin(self.window.keys, self.kept.keys)
         reachable = [len(np.unique(window.anaphor[positive & known & rows])) for rows in (survives, True)]
         return {
             "pairs": int(known.sum()),

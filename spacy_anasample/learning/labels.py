@@ -56,6 +56,9 @@ class Labels:
         self.chains: list[list[GoldMention]] = []
         self.singletons: list[GoldMention] = []
         self.groups: dict[int, list[int]] = {}  # a group's first mention, and one mention of each member
+        self.quotations: dict[
+            int, GoldMention | None
+        ] = {}  # by opening mark, the speaker or none for a title
         self._by_extent = {(phrase.start, phrase.end): row for row, phrase in enumerate(m.phrases)}
         partial = [gold.about(doc).get("coverage") == "partial" for doc in gold_docs]
         self.is_partial = np.array(partial, dtype=bool)[m.doc]
@@ -118,6 +121,9 @@ class Labels:
             group, *members = (locate(doc[start:end]).row for start, end in extents)
             if group >= 0:
                 self.groups[group] = [member for member in members if member >= 0]
+        for opening, *extent in gold.about(doc).get("quotations", ()):
+            speaker = locate(doc[slice(*extent)]) if extent else None
+            self.quotations[locate(doc[opening : opening + 1]).token] = speaker
         in_chains = {(span.start, span.end) for cluster in gold.clusters(doc) for span in cluster}
         for span in doc.spans.get(gold.MARKABLES, []):
             if not span.label_ and len(span) and (span.start, span.end) not in in_chains:

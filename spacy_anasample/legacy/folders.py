@@ -61,14 +61,14 @@ def upgraded(description: Description) -> Description:
     config["features"]["name"] = _current_name("features", config["features"]["name"])
     config["pairs"]["filter"] = _current_name("filter", config["pairs"]["filter"])
     name = config.setdefault("scorer", {"name": "features"})["name"]
+    reach = {key: config["pairs"][key] for key in ("window", "max_candidates", "filter")}
     if name == "features":
-        reach = {key: config["pairs"].get(key) for key in ("window", "max_candidates", "filter")}
         scorer = {"parts": {part: _part(old) for part, old in scorer.items()}, "reach": reach}
         name = parted_scorer.NAME
     elif name == "encoder":
         scorer["windows"] = {"size": 510, "overlap": 170}
         if "reviser" in scorer:
-            scorer["reviser"], name = _part(scorer["reviser"]), "legacy.encoder"
+            scorer, name = scorer | {"reviser": _part(scorer["reviser"]), "reach": reach}, "legacy.encoder"
     return description | {"scorer": scorer, "scorer_name": name}
 
 

@@ -102,10 +102,9 @@ class PartedScorer:
         if self.reach["filter"] != "sure" or not is_stretched[pairs.anaphor].any():
             return pairs
         reach = {key: PLAY_STRETCH * self.reach[key] for key in ("window", "max_candidates")}
-        settings = PairSettings(["personal", "possessive"], filter="sure", **reach)
-        wide = filtered_pairs(m, settings, with_none=bool(pairs.is_none.any()))
-        wide = wide.select(is_stretched[wide.anaphor] & np.isin(wide.anaphor, pairs.anaphor))
-        return pairs.union(wide)
+        rows = np.unique(pairs.anaphor[is_stretched[pairs.anaphor]])
+        settings = PairSettings(filter="sure", **reach)
+        return pairs.union(filtered_pairs(m, settings, rows, with_none=bool(pairs.is_none.any())))
 
     def score(self, pairs: Pairs) -> Ranking:
         """See `Scorer`."""

@@ -19,11 +19,11 @@ def in_play(m: Markables) -> Array:
     """Each markable of a Doc whose speakers come back. Use it through `Markables.shared`."""
     parse = m.parse
     turns = Counter(
-        (int(parse.doc_of[label.first]), *parse.lower[label.first : label.end])
+        (int(parse.doc_of[label.first]), tuple(parse.lower[label.first : label.end]))
         for label in parse.labels
         if label.role == Role.SPEAKER and label.opening == label.first
     )
-    casts = Counter(doc for (doc, *_), count in turns.items() if count >= FEWEST_TURNS)
+    casts = Counter(doc for (doc, _), count in turns.items() if count >= FEWEST_TURNS)
     return np.isin(m.doc, [doc for doc, size in casts.items() if size >= FEWEST_SPEAKERS])
 
 

@@ -11,7 +11,7 @@ from .plays import labels_above
 def voices_of(m: Markables) -> Array:
     """A number for the quotation or the labelled turn that each markable stands in, or 0."""
     quotations = m.parse.quotations[m.head]
-    return np.where(quotations > 0, quotations, -1 - labels_above(m.parse)[m.head])
+    return np.asarray(np.where(quotations > 0, quotations, -1 - labels_above(m.parse)[m.head]))
 
 
 def speakers(m: Markables) -> Array:

@@ -80,4 +80,4 @@ def rank(conversation: Conversation) -> Array:
     rounds = Rounds(conversation)
     for name, role in steps():
         rounds.update(role, _networks()[name].logits)
-    return rounds.shares
+    return np.asarray(rounds.shares)

@@ -5,7 +5,6 @@ from helpers import built, decoded
 
 from spacy_anasample.candidates.filters import Reason
 from spacy_anasample.candidates.ranking import Group, Option
-from spacy_anasample.grammar.pronouns import Kind
 
 CAME = "kam/VVFIN/ROOT/0"
 
@@ -84,8 +83,8 @@ def test_a_group_has_members_and_no_antecedent():
 def test_a_sie_that_goes_on_from_a_polite_one_is_no_third_person():
     parse = "Kommen/VVFIN/ROOT/0 Sie/PPER/sb/-1/p ./$./punct/-2 Sie/PPER/sb/1/p irren/VVFIN/ROOT/0"
     _, resolution = chains(parse, {(1, 0): 0.9})
-    assert [link.kind for link in resolution.links] == [Kind.SPEAKER]
-    assert resolution.narrowed(["personal"], whole=False).links == []
+    assert resolution.links == []
+    assert resolution.vetoes == {(1, 0): Reason.PERSON}
 
 
 @pytest.mark.parametrize(

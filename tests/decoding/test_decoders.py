@@ -37,11 +37,11 @@ SPLIT_VOTE = {(2, 0): 0.9, (2, 2): 0.1, (3, 0): 0.25, (3, 1): 0.35, (3, 2): 0.3,
 
 
 def test_entity_adds_what_a_pronoun_passes_on():
-    assert antecedents("entity", SPLIT_VOTE)[3] == (0, 0.52)
+    assert antecedents("legacy.entity", SPLIT_VOTE)[3] == (0, 0.52)
     assert antecedents("best", SPLIT_VOTE, threshold=0.3)[3] == (1, 0.35)
 
 
-@pytest.mark.parametrize("decoder", ["best", "closest", "entity"])
+@pytest.mark.parametrize("decoder", ["best", "closest", "legacy.entity"])
 def test_the_threshold_applies_to_calibrated_scores(decoder):
     scores, humble = {(2, 0): 0.8, (2, 2): 0.2}, Calibration({"personal": (0.5, 0.0)})
     assert antecedents(decoder, scores, calibration=humble) == {2: (0, 0.6667)}

@@ -76,7 +76,7 @@ def test_unknown_values_agree_with_anything():
     ("noun", "pronoun"),
     [("Fräulein", "Sie/PPER/sb/1/fs"), ("Weibchen", "Sie/PPER/sb/1/fs"), ("Team", "Sie/PPER/sb/1/p")],
 )
-def test_only_the_lenient_filter_allows_agreement_by_meaning(noun, pronoun):
+def test_only_the_default_filter_allows_agreement_by_meaning(noun, pronoun):
     verb = "gingen" if noun == "Team" else "ging"
     parse = f"Das/ART/nk/1 {noun}/NN/sb/1/ns kam/VVFIN/ROOT/0 ./$./punct/-1 {pronoun} {verb}/VVFIN/ROOT/0"
     assert reasons(parse, "Sie") == {f"Das {noun}": "KEPT"}

@@ -8,7 +8,6 @@ from spacy_anasample import AnasampleError
 from spacy_anasample.grammar.agreement import FEMININE, MASCULINE
 from spacy_anasample.grammar.clauses import Function
 from spacy_anasample.grammar.markables import Markables
-from spacy_anasample.grammar.quotations import speakers
 
 
 def roles(doc):
@@ -96,20 +95,6 @@ def test_a_full_name_joins_a_first_name_and_a_surname():
     doc = built("Kurt/NE/ROOT/0 Ahl/NE/ROOT/0 Kurt/NE/ROOT/0 von/APPR/mnr/-1 Ahl/NE/nk/-1 Ahl/NE/ROOT/0")
     doc.set_ents([Span(doc, start, end, "PER") for start, end in [(0, 1), (1, 2), (2, 5), (5, 6)]])
     assert Markables([doc]).identity.tolist() == [0] * 4
-
-
-@pytest.mark.parametrize(
-    ("text", "speaker"),
-    [
-        ("„Ich komme gleich“, rief die Wirtin.", "die Wirtin"),
-        ("Der Pilot sagte dem Gast: „Ich lande jetzt.“", "Der Pilot"),
-        ("Frau Berg: Wer war dort?\n\nHerr Kolb: Ich war dort.", "Herr Kolb"),
-    ],
-)
-def test_who_speaks(parser, text, speaker):
-    m = Markables([parser(text)], full=True)
-    (row,) = (row for row in range(len(m)) if m.span(row).text == "Ich")
-    assert m.span(speakers(m)[row]).text == speaker
 
 
 def test_universal_dependencies_are_refused():

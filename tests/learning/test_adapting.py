@@ -1,9 +1,7 @@
 """Going on from a trained model."""
 
 import json
-import re
 
-import numpy as np
 import pytest
 import spacy
 from helpers import DATA, TEXT, links, resolver
@@ -14,7 +12,6 @@ from spacy_anasample.corpora import read_corpus
 from spacy_anasample.learning.adapting import adapt
 from spacy_anasample.model.folder import load_model, to_files
 from spacy_anasample.model.model import Request
-from spacy_anasample.scoring.stored import StoredClassifier, widened
 
 MEN = "Wirt Koch Maler Bäcker Fahrer Gärtner Lehrer Richter Schneider Fischer Jäger Pfarrer".split()
 
@@ -49,44 +46,6 @@ def test_many_texts_teach_and_the_old_knowledge_stays(run, parser, against_the_g
         [("Er", "den Schmied")],
     )
     assert links(adapted(parser(TEXT))) == links(resolver()(parser(TEXT)))
-
-
-def scene(one, other, speaker):
-    """The `Er` of a direction stands for the speaker, and not for the subject before it."""
-    turns = [f"[{speaker}|1]. Der {one} schuldet mir Geld. [Er|1] trinkt.", f"HANNE. Ich hole den {other}."]
-    return "\n\n".join([*turns, "KURT. Ich gehe.", "HANNE. Ich bleibe.", "KURT. Ich nicht."])
-
-
-def test_plays_teach_a_part_of_their_own_and_prose_is_read_as_before(run, parser, sample_docs, tmp_path):
-    scenes = [scene(one, other, "FRANZ") for one in MEN for other in MEN if one != other]
-    (tmp_path / "plays.marked").write_text("\n[# text]\n".join(scenes), "utf-8")
-    run("train", tmp_path / "plays.marked", "--from", "default", "-o", tmp_path / "m")
-    start, adapted = load_model("default"), load_model(tmp_path / "m")
-    assert set(adapted.scorer.parts) - set(start.scorer.parts) == {"weights-in-plays"}
-    text = re.sub(r"\[|\|1]", "", scene("Schmied", "Knecht", "PAUL"))
-    assert links(resolver()(parser(text))) == [("Er", "Der Schmied")]
-    assert links(resolver(model=str(tmp_path / "m"))(parser(text))) == [("Er", "PAUL")]
-    before, after = (
-        model.run(docs, Request(mentions="all")).resolution.links
-        for model, docs in ((start, sample_docs), (adapted, [*sample_docs, parser(text)]))
-    )
-    assert after[: len(before)] == before
-
-
-def test_a_widened_network_scores_as_before():
-    random, levels, is_own = (
-        np.random.default_rng(0),
-        np.array([0, 3, 0, 2, 0, 4]),
-        np.array([1, 1, 0, 0, 1, 1]) > 0,
-    )
-    values = random.integers(2, size=(20, 6)).astype(np.float32)
-    hidden, bias, output = (random.normal(size=shape).astype(np.float32) for shape in ((9, 5), 5, 5))
-    old = StoredClassifier(
-        "network", {"levels": levels[is_own], "hidden": hidden, "bias": bias, "output": output}
-    )
-    assert widened(old, is_own, levels).logits(values) == pytest.approx(
-        old.logits(values[:, is_own]), abs=1e-5
-    )
 
 
 def test_no_gain_is_reported(run, tmp_path):

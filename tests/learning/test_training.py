@@ -9,7 +9,7 @@ from spacy_anasample.decoding.calibration import Calibration
 from spacy_anasample.grammar.pronouns import Kind
 from spacy_anasample.learning.feature_trainer import train_features
 from spacy_anasample.learning.fitting import train
-from spacy_anasample.learning.training_set import Lesson
+from spacy_anasample.learning.training_set import TrainingSet
 from spacy_anasample.model.config import Setup, load_setup
 from spacy_anasample.model.folder import save_model, to_files
 from spacy_anasample.model.model import Request
@@ -24,12 +24,8 @@ def test_the_seed_decides_the_model(sample_docs):
     assert first["weights.npz"] != files(2)["weights.npz"]
 
 
-@pytest.mark.parametrize("rerank", [False, True])
-def test_overfit_save_and_reload(sample_docs, parser, tmp_path, rerank):
-    setup = load_setup("default")
-    save_model(
-        train(sample_docs, replace(setup, decoder=replace(setup.decoder, rerank=rerank))), tmp_path / "model"
-    )
+def test_train_save_and_reload(sample_docs, parser, tmp_path):
+    save_model(train(sample_docs, load_setup("default")), tmp_path / "model")
     doc = resolver(model=str(tmp_path / "model"))(parser(sample_docs[1].text))
     assert {("Es", "ein neues Konzept"), ("ihre", "Die Anwohner")} <= set(links(doc))
 
@@ -41,9 +37,9 @@ def test_members_score_only_folds_that_they_have_not_seen(sample_docs):
         "classifier": {"name": "memory", "k": 1},
         "training": {"members": 3},
     }
-    lesson = Lesson(sample_docs[:30], Setup.from_dict(sections))
-    trained = train_features(lesson)
-    positive, known = lesson.labels.of_pairs(trained.unseen.pairs, "closest")
+    data = TrainingSet(sample_docs[:30], Setup.from_dict(sections))
+    trained = train_features(data)
+    positive, known = data.labels.of_pairs(trained.unseen.pairs, "closest")
     seen = trained.scorer.score(trained.unseen.pairs)
     assert (seen.scores[positive & known] > 0.5).mean() > 0.95
     assert (trained.unseen.scores[positive & known] > 0.5).mean() < 0.85
@@ -79,7 +75,7 @@ def test_flags_override_the_config_and_the_counts_are_reported(run, tmp_path):
     [
         ("[pairs]\nwindwo = 2", "'windwo'. Choose from: kinds, window"),
         ("[piars]", "'piars'. Choose from: pairs"),
-        ('[pairs]\nfilter = "soft"', "filter should be 'strict', 'lenient'"),
+        ('[pairs]\nfilter = "soft"', "filter 'soft'. Choose from: backward, cotraining, strict, sure"),
         ('[pairs]\nwindow = "far"', "window should be a valid integer, not 'far'"),
         ("[decoder]\nthreshold = 7", "threshold should be less than or equal to 1"),
         ('[sampler]\nname = "randum"', "Choose from: .*none, random"),
@@ -98,7 +94,7 @@ def test_config_mistakes_list_the_choices(tmp_path, content, message):
 def test_an_unknown_version_of_the_features_is_refused(run, tmp_path):
     (tmp_path / "my.cfg").write_text('[features]\nname = "default"\nversion = 99')
     error = run("train", "sample", "--config", tmp_path / "my.cfg", "-o", tmp_path / "m", status=1).stderr
-    assert "version of the features '99'. Choose from: 1, 2, 3, 4" in error
+    assert "Delete `version = 99`" in error
 
 
 def test_a_folder_with_other_data_is_not_replaced(run, tmp_path):

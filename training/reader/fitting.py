@@ -99,7 +99,7 @@ def initial_weights(recipe: Recipe, entries: int, known: int) -> dict[str, Tenso
 
 
 def _on_device(batch: Batch) -> Batch:
-    def moved(array: Array) -> Tensor:
+    def moved(array: Array) -> Any:
         return torch.tensor(array, dtype=torch.float32 if array.dtype.kind == "f" else None, device=DEVICE)
 
     parts: list[Any] = [type(part)(*map(moved, part)) for part in batch[:-1]]
@@ -222,7 +222,7 @@ def fit(
             is_dropped = torch.rand(len(batch.words.entries), device=DEVICE) < recipe.word_dropout
             batch.words.entries[:, 0].masked_fill_(is_dropped, numbering.unknown["forms"])
             *guesses, last = (_loss(found, batch.targets) for found in _by_option(network, batch))
-            ((last + recipe.link_weight * sum(guesses)) / len(batch.targets.weights)).backward()  # type: ignore[no-untyped-call]
+            ((last + recipe.link_weight * sum(guesses)) / len(batch.targets.weights)).backward()
             torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
             count = epoch * steps + step
             for optimizer in optimizers:

@@ -1,9 +1,15 @@
 """The encoder scorer of a model that was adapted to plays."""
 
-from typing import Self
+from dataclasses import replace
+from typing import Any, Self
 
-from ...candidates.pairs import Pairs
+import numpy as np
+
+from ...candidates.pairs import Pairs, filtered_pairs
 from ...candidates.ranking import Ranking
+from ...candidates.settings import PairSettings
+from ...grammar.persons import Person
+from ...grammar.pronouns import Kind
 from ...scoring.encoder.scorer import EncoderScorer, ranking_of
 from ...scoring.scorer import Stored
 from ..plays import in_play
@@ -15,19 +21,25 @@ class RevisedEncoder(EncoderScorer):
     """A `Scorer` whose reviser replaces the encoder's scores for the pronouns of plays."""
 
     reviser: Reviser
+    reach: dict[str, Any]  # the `window`, `max_candidates` and `filter` of its set-up
 
     def score(self, pairs: Pairs) -> Ranking:
         """See `Scorer`."""
         if not pairs.markables.shared(in_play).any():
             return super().score(pairs)
-        impressions = Impressions(pairs.markables)
-        outputs = map(impressions.noted, self.outputs(pairs))
-        return self.reviser.revised(ranking_of(pairs, outputs), impressions)
+        m, impressions = pairs.markables, Impressions(pairs.markables)
+        # The reviser also goes by what the encoder makes of `ich` and `du`.
+        voiced = np.flatnonzero((m.kind == Kind.SPEAKER) & (m.person != Person.SPEAKERS))
+        every = pairs.union(filtered_pairs(m, PairSettings(**self.reach), voiced, with_none=True))
+        ranking = ranking_of(every, map(impressions.noted, self.outputs(every)))
+        revised = self.reviser.revised(ranking, impressions)
+        is_third = m.kind[revised.pairs.anaphor] != Kind.SPEAKER
+        return replace(revised, pairs=revised.pairs.select(is_third), scores=revised.scores[is_third])
 
     def stored(self) -> Stored:
         """See `Scorer`."""
         description, files, _ = super().stored()
-        description["reviser"] = self.reviser.part.description()
+        description |= {"reviser": self.reviser.part.description(), "reach": self.reach}
         return Stored(description, files | self.reviser.files(), "legacy.encoder")
 
     @classmethod
@@ -35,4 +47,5 @@ class RevisedEncoder(EncoderScorer):
         """The reverse of `stored`."""
         scorer = super().restored(stored)
         scorer.reviser = Reviser.restored(stored.description["reviser"], stored.files)
+        scorer.reach = stored.description["reach"]
         return scorer

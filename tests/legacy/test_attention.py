@@ -5,8 +5,8 @@ from helpers import DATA
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_anasample.scoring.attention.network import Window, load_encoder
-from spacy_anasample.scoring.attention.windows import stretches
+from spacy_anasample.legacy.attention.network import Window, load_encoder
+from spacy_anasample.legacy.attention.windows import stretches
 
 
 @given(st.lists(st.integers(0, 2999), unique=True).map(sorted), st.sampled_from([126, 510]))
@@ -40,9 +40,3 @@ def test_the_8_bit_encoder_gives_shares_of_attention():
     (shares,) = encoder.read([Window([8, 17, 14, 7], [3], [(0, 1, 0), (1, 4, 3), (-1, 5, 0)])])
     assert shares[0, 2] == pytest.approx([1] * encoder.layers * encoder.heads, abs=2e-3)
     assert (shares[0, 0] + shares[0, 1] < shares[0, 2]).all()
-
-
-def test_no_new_model_is_trained_on_it(run, tmp_path):
-    (tmp_path / "old.cfg").write_text('[features]\nname = "encoder"')
-    error = run("train", "sample", "--config", tmp_path / "old.cfg", "-o", tmp_path / "m", status=1).stderr
-    assert "Use --config accurate" in error

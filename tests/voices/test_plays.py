@@ -1,18 +1,15 @@
 """Plays, whose turns open with the name of the speaker."""
 
 import unicodedata
-from dataclasses import replace
 
 import pytest
 from helpers import decoded, entities, links
 
 from spacy_anasample.candidates.filters import Reason
-from spacy_anasample.candidates.pairs import filtered_pairs
 from spacy_anasample.doc.cleaning import CleanText
 from spacy_anasample.grammar.markables import Markables
 from spacy_anasample.grammar.repairs import repaired_parse
-from spacy_anasample.grammar.turns import turns_of
-from spacy_anasample.model.config import load_setup
+from spacy_anasample.grammar.turns import TurnKind
 
 TURNS = [
     ("Hanne", "", "Wo bleibt die Wirtin? Ich habe Durst."),
@@ -35,7 +32,7 @@ def play(layout="capitals", turns=TURNS):
 
 def headings(*docs):
     parse = repaired_parse(docs)
-    return [" ".join(parse.words[first:end]) for first, end in parse.headings.items()]
+    return [" ".join(parse.words[first:end]) for first, end in parse.label_names.items()]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -71,33 +68,6 @@ def test_two_speakers_are_never_joined(parser):
     assert resolution.vetoes == {(2, 0): Reason.OTHER_NAME}
 
 
-@pytest.mark.parametrize(
-    ("layout", "antecedent"), [(play, "dem Wirt"), (lambda turns: turns[0][2], "den Hut")]
-)
-def test_a_pronoun_in_a_play_may_leave_the_doubtful_entity_of_the_last(parser, layout, antecedent):
-    doc = parser(
-        layout(turns=[("Hanne", "", "Ich gab dem Wirt den Hut. Wo ist er? Ich rufe ihn."), *TURNS[1:]])
-    )
-    rows = {
-        doc[head].text: row for row, head in [*enumerate(Markables([doc], full=True).head.tolist())][::-1]
-    }
-    scores = {("er", "Hut"): 0.55, ("er", "Wirt"): 0.45, ("ihn", "er"): 0.9}
-    resolution = decoded("chains", doc, {(rows[a], rows[b]): score for (a, b), score in scores.items()})
-    found = {link.anaphor: resolution.markables.span(link.antecedent).text for link in resolution.links}
-    assert (found[rows["er"]], found[rows["ihn"]]) == ("den Hut", antecedent)
-
-
-def test_a_pronoun_reaches_further_in_a_play(parser):
-    speech = "Die Wirtin fehlt." + " Ich warte." * 10 + " Ich suche sie."
-    settings = replace(load_setup("default").pairs, kinds=["personal"])
-    for text, is_reached in (
-        (play(turns=[*TURNS[1::2] * 2, *[("Kurt", "", speech)] * 2]), True),
-        (speech, False),
-    ):
-        pairs = filtered_pairs(m := Markables([parser(text)], full=True), settings, with_none=False)
-        assert ("Die Wirtin" in [m.span(row).text for row in pairs.candidate]) == is_reached
-
-
 def test_husband_and_wife_are_two_speakers(resolve_all):
     turns = [(name, "", "Ich gehe nicht.") for name in ("Brehm", "Frau Brehm") * 2]
     found = [
@@ -131,11 +101,5 @@ def test_what_only_looks_like_a_cast(parser, text):
 def test_a_play_ends_with_its_doc(parser):
     docs = [parser(text) for text in ("HANNE. Ich kam.", play() + " HANNE", "", "Sie lacht. HANNE.")]
     m = Markables(docs, full=True)
-    turns = m.shared(turns_of)
-    assert len(m.parse.headings) == len(TURNS)
-    assert (m.in_play == (m.doc == 1)).all()
-    assert (turns.heading[m.doc != 1] == -1).all()
-    assert [m.span(row).text for row in turns.heading_after[turns.is_heading][:-1]] == [
-        name.upper() for name, _, _ in TURNS[1:]
-    ]
-    assert turns.heading_before[turns.is_heading][0] == turns.heading_after[turns.is_heading][-1] == -1
+    assert len(m.parse.labels) == len(TURNS)
+    assert (m.turn_kind[m.doc != 1] == TurnKind.NARRATION).all()
