@@ -128,7 +128,9 @@ def sure(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     )
     is_addressed = m.may_be_polite[anaphor] & (m.person[candidate] == Person.POLITE)
     described, subjects = np.zeros_like(values), np.flatnonzero((m.predicate >= 0) & (m.form == Form.NAME))
-    described[m.predicate[subjects]] = values[subjects] * (m.form[m.predicate[subjects]] == Form.COMMON)
+    described[m.predicate[subjects]] = np.where(
+        m.form[m.predicate[subjects]] == Form.COMMON, values[subjects], 0
+    )
     reasons = {
         Reason.IMPERSONAL: m.is_impersonal[anaphor],
         Reason.NO_ENTITY: m.is_no_entity[candidate]

@@ -64,9 +64,9 @@ def _adapted(
         f"F1 on {len(held_out):,} held-out texts: {found['against_f1']:.3f} before, {found['f1']:.3f} after.",
         difference_line(found),
     ]
-    return model, lines + ["The new model is no better. Keep the old one, or correct more texts."] * (
-        found["difference"] <= 0
-    )
+    if found["difference"] <= 0:
+        lines.append("The new model is no better. Keep the old one, or correct more texts.")
+    return model, lines
 
 
 def _cotraining_notes(model: Model) -> list[str]:

@@ -10,7 +10,7 @@ from ..grammar.clauses import Clauses
 from ..grammar.phrases import Phrase, given_phrase, parsed_phrases
 from ..grammar.pronouns import FORMS, PRONOUNS
 from ..grammar.repairs import repaired_parse
-from ..support.partition import Partition
+from ..support.partition import connected
 from .conversion import Conversion
 from .gold import NON_REFERRING, Mention, annotate
 from .offsets import Extent, cuts_a_word
@@ -154,4 +154,4 @@ def annotate_links(doc: Doc, links: list[Link], conversion: Conversion, **about:
         else:
             edges.append((locator.anaphor(link), locator.antecedent(link)))
             mentions += edges[-1]
-    return annotate(doc, mentions, Partition(edges).sets(), complete=False, coverage="partial", **about)
+    return annotate(doc, mentions, connected(edges), complete=False, coverage="partial", **about)

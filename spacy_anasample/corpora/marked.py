@@ -39,7 +39,8 @@ def parse_marked(content: str, path: Path) -> Iterator[MarkedText]:
             if labels.setdefault(extent, label) != label:
                 raise mistake(f"the mention {words[:40]!r} has two labels.", offset)
             (marked.non_referring if label == "-" else marked.chains.setdefault(label, [])).append(extent)
-        yield from [marked] * bool(marked.text.strip())
+        if marked.text.strip():
+            yield marked
 
     for mark in _MARK.finditer(content):
         pieces.append(content[done : mark.start()] + (mark["escaped"] or ""))

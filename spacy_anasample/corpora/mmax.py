@@ -6,7 +6,7 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ..errors import bad_file
-from ..support.partition import Partition
+from ..support.partition import connected
 from .conversion import Conversion
 from .gold import CLAUSE, NON_REFERRING, SPLIT, Mention
 from .mmax_levels import NO_VALUE, coreference_levels
@@ -100,7 +100,7 @@ class _Document:
                 edges.append((mention, mentions[targets[0]]))
             elif targets:
                 self.conversion.skipped["relations whose target is not in the document"] += 1
-        self.text.mentions, self.text.chains = list(mentions.values()), Partition(edges).sets()
+        self.text.mentions, self.text.chains = list(mentions.values()), connected(edges)
 
 
 def read(path: Path, conversion: Conversion) -> Iterator[Doc]:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ..support.partition import Partition
+from ..support.partition import connected
 from .conversion import Conversion
 from .gold import INHERENT_REFLEXIVE, NON_REFERRING, UNRESOLVED, Mention
 from .tokenized import Syntax, TokenizedText
@@ -77,7 +77,7 @@ class Article:
                     label = ""
             text.mentions.append(anaphor._replace(label=label))
         text.relations.sort()
-        text.chains = Partition(edges).sets()
+        text.chains = connected(edges)
         return text
 
 

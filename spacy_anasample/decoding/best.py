@@ -9,7 +9,7 @@ from ..candidates.ranking import Option, Ranking
 from ..candidates.settings import PairSettings
 from ..grammar.persons import Person
 from ..grammar.pronouns import Kind
-from ..support.partition import Partition
+from ..support.partition import disjoint_sets
 from ..support.registry import register
 from .assembly import Decisions
 from .calibration import Calibration
@@ -22,23 +22,24 @@ def link_best(ranking: Ranking, calibration: Calibration, threshold: float) -> D
     is_reflexive = m.kind[ranking.pairs.anaphor] == Kind.REFLEXIVE
     ranking = ranking.select(is_reflexive | (m.person[ranking.pairs.candidate] == Person.THIRD))
     kinds, is_noun = m.kind.tolist(), m.is_noun_phrase.tolist()
-    entities = Partition(m.same_by_grammar)
+    entities = disjoint_sets(m.same_by_grammar, range(len(m)))
     scores = map(calibration, m.kind[ranking.pairs.anaphor].tolist(), ranking.scores.tolist())
     ranked = Ranking(ranking.pairs, np.fromiter(scores, float)).best_first()
     chosen: dict[int, list[Option]] = {}
     # Reflexives come last: they are no surer than the link of a pronoun that binds them.
     for anaphor in sorted(ranked, key=lambda row: kinds[row] == Kind.REFLEXIVE):
-        own = entities.root(anaphor)
         options = [
-            option for option in ranked[anaphor] if is_noun[anaphor] or entities.root(option.row) != own
+            option
+            for option in ranked[anaphor]
+            if is_noun[anaphor] or not entities.connected(anaphor, option.row)
         ]
         if options and options[0].score >= threshold:
             target = options[0].row
             if kinds[anaphor] == Kind.REFLEXIVE and target in chosen:
                 options = [Option(row, min(score, chosen[target][0].score)) for row, score in options]
-            entities.join(anaphor, target)
+            entities.merge(anaphor, target)
             chosen[anaphor] = options
-    return Decisions(entities.sets(), chosen, ranked)
+    return Decisions([sorted(rows) for rows in entities.subsets() if len(rows) > 1], chosen, ranked)
 
 
 @register("decoder", "best")

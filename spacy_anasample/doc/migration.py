@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from spacy.tokens import Doc
 
 from ..grammar.agreement import ANY
-from ..support.partition import Partition
+from ..support.partition import connected
 from .store import LINK, SAME, LinkRecord, MentionRecord, absolute, read_all, span_at, word_at
 
 
@@ -22,7 +22,7 @@ def mentions_of_version_1(doc: Doc) -> Iterator[tuple[int, MentionRecord]]:
             edges.append((absolute(origin, link.mention), absolute(origin, link.antecedent)))
             kinds[absolute(origin, link.mention)] = link.kind
             names.add(absolute(origin, link.entity))
-    for chain in Partition(edge for edge in edges if all(span_at(doc, 0, place) for place in edge)).sets():
+    for chain in connected(edge for edge in edges if all(span_at(doc, 0, place) for place in edge)):
         for place in chain:
             span = span_at(doc, 0, place)
             tag = span.root.tag_ if span else ""

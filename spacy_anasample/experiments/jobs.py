@@ -1,7 +1,6 @@
 """Run a study's jobs in parallel, and keep each result so that an interrupted study can go on."""
 
 from collections.abc import Callable, Hashable, Mapping
-from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,6 +15,13 @@ Result = dict[str, Array]
 CACHE = "jobs"
 
 
+def _package_checksum() -> str:
+    """Changes with any of the package's code, word lists and weights."""
+    package = Path(__file__).parent.parent
+    files = sorted(path for path in package.rglob("*") if path.suffix in (".py", ".toml", ".npz"))
+    return str(joblib.hash([path.read_bytes() for path in files]))
+
+
 def _run(identity: str, job: Callable[[], Result]) -> Result:
     with threadpool_limits(1):
         return job()
@@ -24,9 +30,9 @@ def _run(identity: str, job: Callable[[], Result]) -> Result:
 def run_jobs(
     jobs: Mapping[Key, Callable[[], Result]], data: object, output: Path, workers: int
 ) -> dict[Key, Result]:
-    """A stored result is used again where the job's key and the `data` of all jobs are the same."""
+    """A stored result is used again where the job's key, the `data` of all jobs and our code are the same."""
     remembered = joblib.Memory(output / CACHE, compress=True, verbose=0).cache(_run, ignore=["job"])
-    prefix = joblib.hash((version("spacy-anasample"), data))  # hashing the data for each job would be slow
+    prefix = joblib.hash((_package_checksum(), data))  # hashing the data for each job would be slow
     running = joblib.Parallel(workers, return_as="generator", batch_size=1)
     results = running(joblib.delayed(remembered)(f"{prefix}{key}", job) for key, job in jobs.items())
     return dict(zip(jobs, track(results, "Running", len(jobs)), strict=True))

@@ -205,7 +205,7 @@ class Labels:
             positive = self.may_link(anaphor, candidate)
             known &= ~self.is_open[candidate]
         if len(pairs):
-            positive |= pairs.is_none & (run_sum(1 * positive, pairs.starts) == 0)
+            positive |= pairs.is_none & (run_sum(positive.astype(int), pairs.starts) == 0)
         return positive, known
 
     def intervenes(self, pairs: Pairs) -> Array:

@@ -19,6 +19,9 @@ from ..support.settings import STRICT, read_section
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries the folder inside the package; a checkout has it beside the package.
 CONFIGS = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
+# The sections that a scorer has beside `[scorer]`. A plug-in may use those of the feature scorer.
+CLASSIFYING = ("features", "sampler", "classifier")
+SECTIONS_OF_SCORERS = {"features": CLASSIFYING, "encoder": ()}
 
 
 @pydantic.dataclasses.dataclass(frozen=True, config=STRICT)
@@ -66,8 +69,17 @@ class Setup:
         return setup
 
     def to_dict(self) -> dict[str, dict[str, Any]]:
-        """The reverse of `from_dict`."""
-        sections = {section.name: getattr(self, section.name) for section in fields(self)}
+        """The sections that this set-up's scorer uses, as `from_dict` takes them."""
+        names = [
+            "pairs",
+            "scorer",
+            *SECTIONS_OF_SCORERS.get(self.scorer.name, CLASSIFYING),
+            "decoder",
+            "training",
+        ]
+        if self.cotraining != CotrainingSettings():
+            names.append("cotraining")
+        sections = {name: getattr(self, name) for name in names}
         return {
             name: {"name": values.name, **values.options} if isinstance(values, Choice) else asdict(values)
             for name, values in sections.items()
@@ -85,7 +97,7 @@ class Setup:
                 raise AnasampleError(f"{name} only runs stored models. Start from a shipped config.")
         registry.lookup("scorer", self.scorer.name)
         registry.completed("trainer", self.scorer)
-        for kind in ("features", "sampler", "classifier"):
+        for kind in CLASSIFYING:
             registry.completed(kind, getattr(self, kind))
 
     def with_seed(self, seed: int) -> Self:

@@ -6,6 +6,7 @@ import math
 import zipfile
 from collections.abc import Callable
 from difflib import get_close_matches
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,7 @@ def to_files(model: Model) -> dict[str, bytes]:
     stored = model.scorer.stored()
     description = {
         "format_version": FORMAT_VERSION,
+        "release": version("spacy-anasample"),
         "config": model.setup.to_dict(),
         "training_data": model.summary,
         "calibration": model.calibration.lines,
@@ -46,15 +48,13 @@ def to_files(model: Model) -> dict[str, bytes]:
 
 def _description(content: bytes) -> dict[str, Any]:
     description: dict[str, Any] = json.loads(content)
-    version = description["format_version"]
-    if version > FORMAT_VERSION:
+    found = description["format_version"]
+    if found > FORMAT_VERSION:
         raise AnasampleError(
-            f"it has format version {version}, and this release reads up to {FORMAT_VERSION}. "
+            f"it has format version {found}, and this release reads up to {FORMAT_VERSION}. "
             "Upgrade spacy-anasample"
         )
-    return (
-        dict(lookup("migration", "legacy.folder")(description)) if version < FORMAT_VERSION else description
-    )
+    return dict(lookup("migration", "legacy.folder")(description)) if found < FORMAT_VERSION else description
 
 
 def _calibration(stored: dict[str, Any]) -> Calibration:

@@ -110,7 +110,7 @@ def tree_logits(
         rows = np.arange(len(chunk))[:, None]
         nodes = np.tile(roots, (len(chunk), 1))
         while True:
-            following = children[nodes, 1 * (expanded[rows, feature[nodes]] > cut[nodes])]
+            following = children[nodes, np.where(expanded[rows, feature[nodes]] > cut[nodes], 1, 0)]
             if (following == nodes).all():
                 break
             nodes = following

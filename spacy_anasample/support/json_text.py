@@ -27,7 +27,7 @@ def json_errors(is_line: bool) -> Iterator[None]:
         yield
     except json.JSONDecodeError as error:
         place = f"column {error.colno}" if is_line else f"line {error.lineno}, column {error.colno}"
-        remedy = " Each line must be one whole object." * is_line
+        remedy = " Each line must be one whole object." if is_line else ""
         raise AnasampleError(f"not valid JSON ({error.msg}, {place}).{remedy}") from error
     except AnasampleError:
         raise

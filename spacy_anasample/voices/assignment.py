@@ -1,197 +1,125 @@
-"""Give each turn its speaker and addressee, and join `ich`, `du`, polite `Sie` and vocatives to them."""
+"""Join `ich`, `du`, polite `Sie` and `wir` to the speakers and addressees of their turns."""
 
 from bisect import bisect_right
 from collections import defaultdict
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from ..candidates.ranking import Option
 from ..decoding.assembly import Decisions
-from ..decoding.chains import BY_GRAMMAR
 from ..decoding.resolution import Speech
 from ..grammar.forms import Form
 from ..grammar.markables import Markables
 from ..grammar.persons import Person
-from ..grammar.speech import named_speakers, vocatives
 from ..grammar.turns import TurnKind
 from .cast import NOBODY, Cast
-from .conversation import Conversation
 from .firms import employers
-from .ranking import ADDRESSEE, SPEAKER, rank
-
-# Below this share, a speaker or addressee stays nameless.
-LEAST_SHARE = 0.35
-
-
-class Voice(NamedTuple):
-    """Someone in a role: the number that `Cast` knows them by, a mention near the turn or -1, and a score."""
-
-    entity: int
-    row: int = -1
-    score: float = BY_GRAMMAR
+from .roles import Roles, Voice
 
 
 def add_voices(m: Markables, decided: Decisions, threshold: float) -> None:
     """Extend a decoder's decisions on third persons by the speakers, and by the first and second persons."""
-    if len(m) and (len(m.turns) > len(m.parse.docs) or decided.polite or m.person.any()):
-        _Assignment(m, decided, threshold).apply()
-    else:
-        decided.speeches = [
-            Speech(n, -1, -1, 0.0) for n, turn in enumerate(m.turns) if turn.kind != TurnKind.NARRATION
-        ]
+    spoken = [number for number, turn in enumerate(m.turns) if turn.kind != TurnKind.NARRATION]
+    persons = m.person.copy()
+    persons[list(decided.polite)] = Person.POLITE
+    voiced = np.flatnonzero(persons != Person.THIRD).tolist()
+    if not len(m) or not (spoken or voiced):
+        decided.speeches = [Speech(turn, -1, -1, 0.0) for turn in spoken]
+        return
+    roles = Roles(Cast(m, decided.sets), threshold)
+    meaning = _Meaning(roles, threshold)
+    meant = {row: meaning.of(row, Person(persons[row])) for row in voiced}
+    members = _join(roles, meant, decided, threshold)
+
+    def mention_of(voice: Voice) -> int:
+        entity = roles.root(voice.entity)
+        return next(iter(members.get(entity, ())), entity if entity < len(m) else -1)
+
+    decided.sets = [rows for rows in members.values() if len(rows) > 1]
+    for turn in spoken:
+        speaker, addressee = mention_of(roles.speakers[turn]), mention_of(roles.addressees[turn])
+        addressee = -1 if addressee == speaker else addressee
+        decided.speeches.append(Speech(turn, speaker, addressee, roles.speakers[turn].score))
 
 
-class _Assignment:
-    def __init__(self, m: Markables, decided: Decisions, threshold: float) -> None:
-        self._m, self._decided, self._threshold = m, decided, threshold
-        self._cast = cast = Cast(m, decided.sets)
-        self._same_as: dict[int, int] = {}  # a nameless voice or a vocative, and who that turned out to be
-        self._called: defaultdict[int, list[int]] = defaultdict(list)  # the vocatives of each turn
-        for row in np.flatnonzero(m.shared(vocatives) & ~m.is_coordination).tolist():
-            self._called[int(m.turn[row])].append(row)
-        named = m.shared(named_speakers).named.tolist()
-        self._speakers = [
-            Voice(entity, row) for entity, row in zip(cast.speaker.tolist(), named, strict=True)
-        ]
-        self._addressees = list(map(Voice, cast.addressee.tolist()))
+def _join(
+    roles: Roles, meant: dict[int, Voice], decided: Decisions, threshold: float
+) -> dict[int, list[int]]:
+    """Link each first and second person, and give the mentions of each entity afterwards."""
+    size = len(roles.cast.m)
+    members = defaultdict(list, {min(rows): list(rows) for rows in decided.sets})
+    with_reflexives = {row: members.pop(row, [row]) for row in meant}
+    for entity in {*roles.same_as, *roles.same_as.values(), *(voice.entity for voice in meant.values())}:
+        if entity < size and entity not in members and entity not in meant:
+            members[entity] = [entity]
+    for entity in roles.same_as:
+        members[roles.root(entity)] += members.pop(entity, [])
+    for row, voice in meant.items():
+        own = members[roles.root(voice.entity)]
+        own += with_reflexives[row]
+        if own[0] != row and voice.score >= threshold:
+            decided.chosen[row] = [Option(voice.row if voice.row >= 0 else own[0], voice.score)]
+    decided.chosen |= roles.vocative_links
+    return members
 
-    def _root(self, entity: int) -> int:
-        while entity in self._same_as:
-            entity = self._same_as[entity]
-        return entity
 
-    def _choose(self) -> None:
-        """Where the text has not settled them, take the ranker's best. Nobody addresses themselves."""
-        conversation = Conversation(self._cast)
-        shares, candidates = rank(conversation), conversation.candidates
-        best_first, least = (
-            (-shares).argsort(axis=2, kind="stable").tolist(),
-            max(self._threshold, LEAST_SHARE),
-        )
+class _Meaning:
+    """Tells whom each first or second person stands for."""
 
-        def best(role: int, number: int, other_than: int) -> Voice:
-            for column in best_first[role][number][:2]:
-                entity, score = int(candidates[number, column]), round(float(shares[role, number, column]), 4)
-                if entity != NOBODY and entity != other_than and score >= least:
-                    return Voice(entity, int(conversation.nearest[number, column]), score)
-            return Voice(NOBODY)
+    def __init__(self, roles: Roles, threshold: float) -> None:
+        self._roles, self._cast, self._m, self._threshold = roles, roles.cast, roles.cast.m, threshold
+        self._nameless: dict[tuple[int, Person], int] = {}  # the first `du` or `wir` of each turn
 
-        for number, turn in enumerate(conversation.turns.tolist()):
-            if self._speakers[turn].entity == NOBODY:
-                self._speakers[turn] = best(SPEAKER, number, NOBODY)
-            if self._addressees[turn].entity == NOBODY:
-                self._addressees[turn] = best(ADDRESSEE, number, self._speakers[turn].entity)
-            before = int(conversation.neighbours[number, 0])
-            if self._speakers[turn].entity == NOBODY:  # one nameless voice speaks a whole paragraph
-                earlier = self._speakers[conversation.turns[before]].entity if before >= 0 else NOBODY
-                self._speakers[turn] = Voice(earlier if earlier >= len(self._m) else len(self._m) + turn)
+    def of(self, row: int, person: Person) -> Voice:
+        """Where that is not known, the word stands for the same as its like in the turn."""
+        turn = int(self._m.turn[row])
+        if person == Person.SPEAKER:
+            voice = self._of_ich(turn)
+        elif person == Person.SPEAKERS:
+            voice = self._of_wir(turn)
+        else:
+            voice = self._of_you(row, person)
+        if voice.entity == NOBODY or voice.score < self._threshold:
+            return Voice(self._nameless.setdefault((turn, person), row))
+        return voice
 
-    def _name_voices(self) -> None:
-        """The `ich` of a turn is its speaker, and whoever is only ever called is the addressee."""
-        cast = self._cast
-        for turn, speaker in enumerate(self._speakers):
-            voice, entity = len(self._m) + turn, self._root(speaker.entity)
-            if entity != voice and cast.is_person[entity] and not cast.is_plural[entity]:
-                self._same_as[voice] = entity
-        has_name = cast.has_name.copy()
-        for turn, rows in self._called.items():
-            addressee, called = (
-                self._root(self._addressees[turn].entity),
-                self._root(int(cast.entity[rows[0]])),
-            )
-            if addressee in (NOBODY, called) or called == self._root(self._speakers[turn].entity):
-                continue
-            are_apart = (has_name[called] and has_name[addressee]) or cast.is_plural[
-                called
-            ] != cast.is_plural[addressee]
-            if are_apart or 0 != cast.gender[called] != cast.gender[addressee] != 0:
-                continue
-            if cast.kinds[turn] == TurnKind.QUESTION and addressee >= len(self._m):
-                self._same_as[addressee] = called
-            elif cast.is_only_called[called]:
-                self._same_as[called] = addressee
-                has_name[addressee] |= has_name[called]
-                self._link(
-                    max(called, addressee), Voice(min(called, addressee), score=self._addressees[turn].score)
-                )
-
-    def _link(self, row: int, voice: Voice) -> None:
-        if row < len(self._m):
-            self._decided.chosen[row] = [Option(voice.row if voice.row >= 0 else voice.entity, voice.score)]
-
-    def _addressed_by(self, row: int) -> Voice:
-        """A long turn may change its addressee: whoever was last called by name in the paragraph counts."""
-        m, turn = self._m, int(self._m.turn[row])
-        place = bisect_right(self._called.get(turn, []), m.sentence[row], key=m.sentence.__getitem__)
-        if place and m.turn_kind[row] != TurnKind.QUOTATION:
-            called = self._called[turn][place - 1]
-            if (
-                m.form[called] == Form.NAME
-                and m.parse.paragraphs[m.head[called]] == m.parse.paragraphs[m.head[row]]
-            ):
-                return Voice(int(self._cast.entity[called]), called)
-        return self._addressees[turn]
+    def _of_ich(self, turn: int) -> Voice:
+        """A firm or a crowd may speak, but whoever says `ich` for it is nameless."""
+        speaker, own = self._roles.speakers[turn], self._cast.voice_of(turn)
+        return speaker if self._roles.root(own) == self._roles.root(speaker.entity) else Voice(own)
 
     @cached_property
     def _employers(self) -> dict[int, int]:
         return employers(self._cast)
 
-    def _meant_by(self, row: int, person: int) -> Voice:
-        """Whom a first or second person stands for, or nobody."""
-        cast, turn = self._cast, int(self._m.turn[row])
-        speaker = self._speakers[turn]
-        if person == Person.SPEAKER:
-            is_speaker = self._root(len(self._m) + turn) == self._root(speaker.entity)
-            return speaker if is_speaker else Voice(len(self._m) + turn)
-        if person == Person.SPEAKERS:
-            if cast.is_organisation[speaker.entity] or cast.is_plural[speaker.entity]:
-                return speaker
-            firm = self._employers.get(speaker.entity, -1) if cast.kinds[turn] == TurnKind.QUOTATION else -1
-            return Voice(int(cast.entity[firm]), firm, speaker.score) if firm >= 0 else Voice(NOBODY)
-        addressee = self._addressed_by(row)
+    def _of_wir(self, turn: int) -> Voice:
+        cast, speaker = self._cast, self._roles.speakers[turn]
+        if cast.is_organisation[speaker.entity] or cast.is_plural[speaker.entity]:
+            return speaker
+        if (
+            cast.kinds[turn] == TurnKind.QUOTATION
+            and (firm := self._employers.get(speaker.entity)) is not None
+        ):
+            return Voice(int(cast.entity[firm]), firm, speaker.score)
+        return Voice(NOBODY)
+
+    def _of_you(self, row: int, person: Person) -> Voice:
+        """`du` is one person, `ihr` is not, and `Sie` may be either."""
+        cast, roles, addressee = self._cast, self._roles, self._addressed_by(row)
         is_one = cast.is_person[addressee.entity] and not cast.is_plural[addressee.entity]
         fits = person == Person.POLITE or is_one == (person == Person.ADDRESSEE)
-        return (
-            addressee
-            if fits and self._root(addressee.entity) != self._root(speaker.entity)
-            else Voice(NOBODY)
-        )
+        is_speaker = roles.root(addressee.entity) == roles.root(roles.speakers[self._m.turn[row]].entity)
+        return addressee if fits and not is_speaker else Voice(NOBODY)
 
-    def apply(self) -> None:
-        m, decided = self._m, self._decided
-        if (self._cast.kinds != TurnKind.NARRATION).any():
-            self._choose()
-        self._name_voices()
-        persons = m.person.copy()
-        persons[list(decided.polite)] = Person.POLITE
-        members = defaultdict(list, {min(rows): list(rows) for rows in decided.sets})
-        voices, nameless = {}, dict[tuple[int, int], int]()
-        for row in np.flatnonzero(persons != Person.THIRD).tolist():
-            voice = self._meant_by(row, int(persons[row]))
-            if voice.entity == NOBODY or voice.score < self._threshold:
-                voice = Voice(nameless.setdefault((int(m.turn[row]), int(persons[row])), row))
-            voices[row] = voice
-        # A first or second person brings along the `sich` that it binds.
-        own = {row: members.pop(row, [row]) for row in voices}
-        for entity in {*self._same_as, *self._same_as.values(), *(voice.entity for voice in voices.values())}:
-            if entity < len(m) and entity not in members and entity not in voices:
-                members[entity] = [entity]
-        for entity in self._same_as:
-            members[self._root(entity)] += members.pop(entity, [])
-        for row, voice in voices.items():
-            entity = self._root(voice.entity)
-            members[entity] += own[row]
-            if (first := members[entity][0]) != row and self._threshold <= voice.score:
-                self._link(row, voice._replace(entity=first))
-        decided.sets = [rows for rows in members.values() if len(rows) > 1]
-        decided.speeches = [
-            Speech(turn, self._row_of(speaker, members), self._row_of(addressee, members), speaker.score)
-            for turn, (speaker, addressee) in enumerate(zip(self._speakers, self._addressees, strict=True))
-            if m.turns[turn].kind != TurnKind.NARRATION
-        ]
-
-    def _row_of(self, voice: Voice, members: dict[int, list[int]]) -> int:
-        entity = self._root(voice.entity)
-        return next(iter(members.get(entity, ())), entity if entity < len(self._m) else -1)
+    def _addressed_by(self, row: int) -> Voice:
+        """A long turn may change its addressee: whoever was last called by name in the paragraph counts."""
+        m, turn = self._m, int(self._m.turn[row])
+        vocatives = self._roles.vocatives.get(turn, [])
+        earlier = bisect_right(vocatives, m.sentence[row], key=m.sentence.__getitem__)
+        if earlier and m.turn_kind[row] != TurnKind.QUOTATION:
+            called = vocatives[earlier - 1]
+            is_near = m.parse.paragraphs[m.head[called]] == m.parse.paragraphs[m.head[row]]
+            if m.form[called] == Form.NAME and is_near:
+                return Voice(int(self._cast.entity[called]), called)
+        return self._roles.addressees[turn]

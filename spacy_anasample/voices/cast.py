@@ -58,7 +58,7 @@ class Cast:
         self.speaker, self.addressee = np.full((2, len(m.turns)), NOBODY)  # where the text settles them
         self._settle_labelled_turns()
         says_i = m.person == Person.SPEAKER
-        own = np.where(self.speaker == NOBODY, self.voice_of(np.arange(len(m.turns))), self.speaker)
+        own = np.where(self.speaker == NOBODY, self.voice_of(0) + np.arange(len(m.turns)), self.speaker)
         self.entity[says_i] = own[m.turn[says_i]]
         self._describe()
         named = m.shared(named_speakers).named
@@ -66,9 +66,18 @@ class Cast:
         reported = self.entity[named[is_reported]]
         self.speaker[is_reported] = np.where(self.may_speak[reported], reported, NOBODY)
 
-    def voice_of(self, turn: Array) -> Array:
+    def voice_of(self, turn: int) -> int:
         """The number of whoever speaks a turn, for as long as nobody is known to."""
         return len(self.m) + turn
+
+    def is_voice(self, entity: int) -> bool:
+        """Whether a number is one of `voice_of`."""
+        return entity >= len(self.m)
+
+    def agree(self, one: int, other: int) -> bool:
+        """Whether two entities have the same number, and no two different genders."""
+        genders = {int(self.gender[one]), int(self.gender[other])} - {0}
+        return bool(self.is_plural[one] == self.is_plural[other]) and len(genders) < 2
 
     def _settle_labelled_turns(self) -> None:
         m, named, roles = self.m, self.m.shared(named_speakers).named, dict[tuple[int, int], int]()
@@ -78,11 +87,11 @@ class Cast:
                 continue
             speaker = named[number] if named[number] >= 0 else signatures.get(number, -1)
             addressee = row_of_label(m, turn.addressee) if turn.addressee >= 0 else greetings.get(number, -1)
-            self.speaker[number] = self.entity[speaker] if speaker >= 0 else len(m) + number
+            self.speaker[number] = self.entity[speaker] if speaker >= 0 else self.voice_of(number)
             self.addressee[number] = self.entity[addressee] if addressee >= 0 else NOBODY
             if turn.kind in (TurnKind.QUESTION, TurnKind.ANSWER):  # each has one voice in its Doc
                 doc = int(m.parse.doc_of[turn.start])
-                self.speaker[number] = roles.setdefault((doc, turn.kind), len(m) + number)
+                self.speaker[number] = roles.setdefault((doc, turn.kind), self.voice_of(number))
         for number in np.flatnonzero(one_of(self.kinds, TurnKind.QUESTION, TurnKind.ANSWER)).tolist():
             other = TurnKind.ANSWER if self.kinds[number] == TurnKind.QUESTION else TurnKind.QUESTION
             self.addressee[number] = roles.get((int(m.parse.doc_of[m.turns[number].start]), other), NOBODY)

@@ -51,7 +51,7 @@ class Rounds:
 
     def features(self, role: int) -> Array:
         """(t, c, features), for the next ranking in a role."""
-        other_role = self.shares[1 - role][:, :, None] * (self.conversation.candidates != NOBODY)[:, :, None]
+        other_role = np.where(self.conversation.candidates == NOBODY, 0, self.shares[1 - role])[:, :, None]
         return np.concatenate([self._fixed, *map(self._around, ROLES), other_role], axis=2)
 
     def update(self, role: int, logits: Callable[[Array], Array]) -> None:

@@ -48,7 +48,7 @@ class PairClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Array) -> Array:
         """The likelier class of each pair."""
-        predicted: Array = self.classes_[1 * (self.decision_function(X) > 0)]
+        predicted: Array = self.classes_[np.where(self.decision_function(X) > 0, 1, 0)]
         return predicted
 
 

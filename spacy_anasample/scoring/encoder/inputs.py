@@ -59,8 +59,8 @@ def inputs_of(m: Markables, window: Window) -> Inputs:
         (m.sentence[own] - m.sentence[rows]).clip(0, 4),
         _wording(m, rows, window.first_new),
         first_true(quotations).reshape(quoted.shape),
-        1 * (m.possible[own] & m.possible[rows] > 0) + (m.likely[own] & m.likely[rows] > 0),
-        1 * (m.binder[own] == rows),
+        np.count_nonzero([m.possible[own] & m.possible[rows], m.likely[own] & m.likely[rows]], axis=0),
+        m.binder[own] == rows,
     )
     relations = np.zeros((len(anaphors), len(rows), RELATIONS), dtype=bool)
     columns = np.stack(categories, axis=2) + np.cumsum([0, *_LEVELS[:-1]])

@@ -73,7 +73,7 @@ class Subwords:
         }
         for word, subwords in found.items():
             if word.isspace():
-                found[word] = [self.closing] * ("\n" in word)
+                found[word] = [self.closing] if "\n" in word else []
             else:
                 found[word] = subwords[:LONGEST_WORD] or [self.unknown]
         return [found[word] for word in words]

@@ -39,13 +39,13 @@ def cotraining_features(pairs: Pairs, vocabulary: Vocabulary) -> FeatureTable:
     table.category("ddist", pairs.sentence_distance, 3)
     table.number("mdist", pairs.anaphor - pairs.candidate)
     own = function[pairs.anaphor]
-    table.category("syn_par", 1 * ((own > 0) & (own == function[pairs.candidate])), 2)
+    table.category("syn_par", (own > 0) & (own == function[pairs.candidate]), 2)
 
     strings = [" ".join(" ".join(m.parse.lower[p.start : p.end]).split()) for p in m.phrases]
     first, second = ([strings[row] for row in rows.tolist()] for rows in (pairs.candidate, pairs.anaphor))
     edits = cpdist(first, second, scorer=Levenshtein.distance).astype(np.int64)
     contained = [f" {a} " in f" {b} " or f" {b} " in f" {a} " for a, b in zip(first, second, strict=True)]
-    table.category("string_ident", 1 * (edits == 0), 2)
+    table.category("string_ident", edits == 0, 2)
     table.category("substring_match", np.array(contained, dtype=np.int64), 2)
     lengths = np.maximum([len(string) for string in strings], 1)
     for prefix, rows in (("ante", pairs.candidate), ("ana", pairs.anaphor)):

@@ -58,7 +58,7 @@ def hiding() -> Tensor:
     """
     gaps = np.arange(RELATION_SIZES[0]) // RELATIONS[0][1]
     is_hidden = np.column_stack([*[gaps == 0] * HEADS, gaps < OWN_GAP])
-    return (IMPOSSIBLE * is_hidden).astype(np.float32)
+    return np.where(is_hidden, IMPOSSIBLE, 0).astype(np.float32)
 
 
 class Network:
