@@ -5,9 +5,10 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+import scipy
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -43,6 +44,22 @@ class Recipe:
     seed: int = 0
 
 
+class _Rows(torch.autograd.Function):
+    """Some rows of a table. On a CPU, a sparse product adds up their gradients ten times as fast."""
+
+    @staticmethod
+    def forward(context: Any, table: Tensor, rows: Tensor) -> Tensor:
+        context.rows, context.size = rows.flatten().numpy(), len(table)
+        return functional.embedding(rows, table)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
+        count = len(context.rows)
+        ones, starts = np.ones(count, np.float32), np.arange(count + 1, dtype=np.int32)
+        taken = scipy.sparse.csc_array((ones, context.rows, starts), (context.size, count))
+        return torch.from_numpy(taken @ gradient.reshape(count, -1).float().numpy()), None
+
+
 class TorchBackend(Backend):
     """The forward pass with gradients, on a whole batch at once."""
 
@@ -52,6 +69,8 @@ class TorchBackend(Backend):
         self._dropout = dropout
 
     def take(self, table: Tensor, rows: Tensor) -> Tensor:
+        if DEVICE.type == "cpu":
+            return cast(Tensor, _Rows.apply(table, rows.int()))  # type: ignore[no-untyped-call]
         return functional.embedding(rows.int(), table)
 
     def softmax(self, logits: Tensor) -> Tensor:
@@ -192,7 +211,8 @@ def fit(
 ) -> dict[str, Array]:
     """The content of the reader's file. A checkpoint is written after each epoch."""
     torch.manual_seed(recipe.seed)
-    torch.set_float32_matmul_precision("high")
+    torch.set_float32_matmul_precision("medium")  # products in bfloat16, where the processor has that
+    torch.set_flush_denormal(True)
     numbering, fixed = (
         Numbering(vocabularies),
         {k: torch.tensor(v, device=DEVICE) for k, v in fixed_tables().items()},
