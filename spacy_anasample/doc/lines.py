@@ -21,6 +21,14 @@ def _runs_on(line: str, following: str) -> bool:
     return starts_small or line.rpartition(" ")[2].lower() in WORDS["never_last"]
 
 
+def parts_columns(before: str, following: str) -> bool:
+    """Whether a tab parts two cells. It may also follow a label or an item's mark, or stand for a space."""
+    last_word = before.split()[-1] if before.strip() else ":"
+    return not (
+        last_word.endswith((":", ",")) or _ITEM.match(f"{last_word} ") or _runs_on(last_word, following)
+    )
+
+
 def _label(line: str, marks: str) -> str:
     """The name that opens a line and ends in one of the marks: `Hanne. Wer klopft?`, `[09:14] Nele: Ja`."""
     found = match_label(line)
@@ -56,8 +64,7 @@ def boundaries(lines: list[str]) -> list[bool]:
             return line.count(" ") < 5
         last_word = line.rpartition(" ")[2]
         is_cut_short = len(line) >= len(following) or last_word.endswith(_ADJECTIVE_ENDINGS)
-        return not (
-            width is None and last_word.islower() and is_cut_short and len(line) >= len(following) / 2
-        )
+        is_wrapped = last_word.islower() and is_cut_short and len(line) >= len(following) / 2
+        return width is not None or not is_wrapped
 
     return [not (line and following) or is_boundary(line, following) for line, following in pairwise(lines)]

@@ -11,7 +11,10 @@ from .cleaning import CleanText, is_tidy
 from .store import Place, checksum
 
 # The tokenizer leaves a footnote mark or a link's target on its word: `Lind[1`, `Lind¹`, `Hilfe](https`.
-_GLUED_MARK = re.compile(r"(?<=[^\W\d_]{3})(?:\[\^?\d|\[\^|\]\(|[¹²³⁰⁴-⁹]+$)")
+_GLUED_MARK = re.compile(r"(?<=[^\W\d_]{3})[.,;:]?(?:\[[\d^]|\][(\[]|[¹²³⁰⁴-⁹]+(?!\S))")
+# Each split takes spaCy a pass over the whole Doc.
+MOST_SPLITS = 500
+_MAY_BE_MARKUP = re.compile(r"[>`~#\[*_|¹²³⁰⁴-⁹]")
 
 
 @dataclass(frozen=True)
@@ -37,24 +40,32 @@ def _distinct_words(doc: Doc) -> str:
 
 def split_off_marks(doc: Doc) -> None:
     """Make a token of each mark that is glued to a word, so that a mention can end before it."""
-    if any(map(len, doc.spans.values())):  # spaCy would leave their spans on the wrong tokens
+    has_spans = any(map(len, doc.spans.values()))  # spaCy would leave them on the wrong tokens
+    if has_spans or not _GLUED_MARK.search(_distinct_words(doc)):
         return
-    if not re.search(r"[\[\]¹²³⁰⁴-⁹]", _distinct_words(doc)):
-        return
+    glued = [(token, mark.start()) for token in doc if (mark := _GLUED_MARK.search(token.text))][:MOST_SPLITS]
+    # spaCy would move the tensor row by row for each split.
+    tensor, doc.tensor = doc.tensor, doc.tensor[:0]
+    rows = sorted([*range(len(doc)), *(token.i for token, _ in glued)])
     with doc.retokenize() as retokenizer:
-        for token in doc:
-            if mark := _GLUED_MARK.search(token.text):
-                parts = [token.text[: mark.start()], token.text[mark.start() :]]
-                heads = [(token, 0) if token.head == token else token.head, (token, 0)]
-                attrs: Any = {"TAG": [token.tag_, "XY"], "DEP": [token.dep_, "punct"]}
-                retokenizer.split(token, parts, heads, attrs)
+        for token, cut in glued:
+            attrs: Any = {
+                "TAG": [token.tag_, "XY"],
+                "POS": [token.pos_, "X"],
+                "MORPH": [str(token.morph), ""],
+                "DEP": [token.dep_, "punct"],
+                "ENT_TYPE": [token.ent_type_, token.ent_type_],
+            }
+            head = (token, 0) if token.head == token else token.head
+            retokenizer.split(token, [token.text[:cut], token.text[cut:]], [head, (token, 0)], attrs)
+    doc.tensor = tensor[rows] if len(tensor) else tensor
 
 
 def is_untidy(doc: Doc) -> bool:
     """A look at the Doc's distinct words clears most texts, and is much quicker than `doc.text`."""
     words = _distinct_words(doc)
-    is_suspect = ">" in words or not is_tidy(f"a {words} z".replace(" \n\n ", " "))
-    return is_suspect and not is_tidy(doc.text)
+    is_suspect = _MAY_BE_MARKUP.search(words) or not is_tidy(f"a {words} z".replace(" \n\n ", " "))
+    return bool(is_suspect) and not is_tidy(doc.text)
 
 
 def cleaned(doc: Doc, parse: Callable[[str], Doc]) -> Cleaned:

@@ -24,6 +24,10 @@ UNTIDY = {
     "no-break spaces": CLEAN.replace("Die ", "Die\u00a0").replace("Sie ", "Sie\u00a0"),
     "double spaces": CLEAN.replace(" ", "  "),
     "wrapped": WRAPPED,
+    "Markdown": CLEAN.replace("Gärtner", "**Gärtner**").replace(
+        "Rathaus", "[Rathaus](https://example.invalid)"
+    ),
+    "footnotes": CLEAN.replace("meisterin", "meisterin[1]").replace("Gärtner.", "Gärtner.²"),
     "colour codes and NUL": CLEAN.replace("Rathaus", "\x1b[32mRathaus\x1b[0m") + "\0",
     "quoted": textwrap.indent(WRAPPED, "> "),
     "quoted twice": textwrap.indent(WRAPPED, ">> ").replace("\n", "\r\n"),
@@ -45,6 +49,21 @@ def test_untidy_text(nlp, text):
     assert CleanText(doc._.anaphora_rewritten).text == clean._.anaphora_rewritten
 
 
+@pytest.mark.parametrize("mark", ["[1]", "¹", "[^a]"])
+def test_a_mention_ends_before_a_footnote_mark(nlp, mark):
+    doc = nlp(f"Ute Kranz{mark} leitet das Amt. Sie wohnt in Ulm.")
+    assert links(doc) == [("Sie", "Ute Kranz")]
+    assert len(doc.tensor) == len(doc)
+
+
+def test_no_token_is_split_under_a_span_group(nlp):
+    doc = nlp("Ute Kranz[1] leitet das Amt. Sie wohnt in Ulm.", disable=["anaphora_resolver"])
+    doc.spans["places"] = [doc[-2:-1]]
+    doc = nlp.get_pipe("anaphora_resolver")(doc)
+    assert doc.spans["places"][0].text == "Ulm"
+    assert doc._.anaphora[0].to_dict()["entity"] == "Ute Kranz"
+
+
 def test_the_end_of_a_word_is_no_pronoun(nlp):
     assert links(nlp("Der Wirt lacht. Die Bau-\ner streiken.")) == []
 
@@ -60,15 +79,28 @@ def test_the_end_of_a_word_is_no_pronoun(nlp):
         ("Gut.\n> Kommt Ole\n> heute noch?", "Gut.\n\nKommt Ole heute noch?"),
         ("Ein-\nund Ausgang in Baden-\nBaden", "Ein- und Ausgang in Baden-Baden"),
         ("drei > zwei", "drei > zwei"),
+        ("Ein Kür-\nbis wiegt zwei-\nbis dreimal mehr.", "Ein Kürbis wiegt zwei- bis dreimal mehr."),
+        ("Ole Kranz\tKiel", "Ole Kranz\n\nKiel"),
+        ("Ole:\tWer kam?", "Ole: Wer kam?"),
+        (
+            "## Die *Pumpe*\nSie ist [**neu**][a].[^1]\n\n[a]: https://example.invalid",
+            "Die Pumpe\n\nSie ist neu.",
+        ),
+        ("Starte `nginx` mit `er ist da`.\n\n```sh\nEr\n```\n\nGut.", "Starte nginx mit ….\n\nGut."),
+        ("| Ole | Kiel |\n|---|---|\n| Ida | Ulm |", "Ole\n\nKiel\n\nIda\n\nUlm"),
+        (
+            "Leser*innen (* 1950) zahlen 3 * 4 für 9 m² in a_b_c.",
+            "Leser*innen (* 1950) zahlen 3 * 4 für 9 m² in a_b_c.",
+        ),
         ("Name " + "_" * 16_000, "Name " + "_" * 12),
     ],
-    ids=range(9),
+    ids=range(16),
 )
 def test_line_breaks_and_marks(text, clean):
     assert CleanText(text).text == clean
 
 
-@given(st.text("aB.,> \t\r\n-\u00a0\u00ad\u0308", max_size=24))
+@given(st.text("aB.,>*`# \t\r\n-\u00a0\u00ad\u0308", max_size=24))
 def test_a_tidy_text_is_one_that_cleaning_leaves_alone(text):
     if is_tidy(text):
         assert CleanText(text).text == text.rstrip()
