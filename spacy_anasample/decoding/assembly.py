@@ -74,22 +74,30 @@ def _links_of_chain(
         runners_up = [option for option in others[: MAX_CANDIDATES - 1] if option.row != antecedent]
         kind = Kind.SPEAKER if anaphor in decided.polite else Kind(m.kind[anaphor])
         candidates = [Option(antecedent, score), *runners_up]
-        ways = round(to_noun[anaphor], 4), round(to_name[anaphor], 4)
+        noun, to_antecedent = to_noun[anaphor]
+        if m.identity[noun] != m.identity[antecedent] and antecedent in decided.chosen:
+            to_antecedent *= decided.chosen[antecedent][0].score  # its own link made it this entity
+        ways = round(to_antecedent, 4), round(to_name[anaphor], 4)
         yield Resolved(anaphor, antecedent, name, closest, score, candidates, kind, *ways)
 
 
 def _ways_back(
     m: Markables, chain: list[int], name: int, chosen: dict[int, list[Option]]
-) -> tuple[dict[int, float], dict[int, float]]:
-    """If `er` takes `Paul` with 0.9, and `ihn` takes `er` with 0.8, the way from `ihn` to `Paul` has 0.72."""
-    to_noun: dict[int, float] = {}
+) -> tuple[dict[int, Option], dict[int, float]]:
+    """For each mention, the first noun phrase on its way back with its score, and the score to the name.
+
+    If `er` takes `Paul` with 0.9, and `ihn` takes `er` with 0.8, the way from `ihn` to `Paul` has 0.72.
+    """
+    to_noun: dict[int, Option] = {}
     to_name: dict[int, float] = {}
     reaches_name = 1.0  # the link that joins the mentions before the name to it
     if name in chosen and chosen[name][0].row < name:
         reaches_name = chosen[name][0].score
     for row in chain:
         target, score = chosen[row][0] if row in chosen else (row, 1.0)
-        to_noun[row] = score * (1.0 if m.is_noun_phrase[target] else to_noun.get(target, 1.0))
+        is_there = m.is_noun_phrase[target] or target not in to_noun
+        noun, rest = (target, 1.0) if is_there else to_noun[target]
+        to_noun[row] = Option(noun, score * rest)
         onward = to_name.get(target, 1.0 if m.identity[target] == m.identity[name] else reaches_name)
         to_name[row] = 1.0 if m.identity[row] == m.identity[name] else score * onward
     return to_noun, to_name

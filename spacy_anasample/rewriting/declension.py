@@ -79,6 +79,10 @@ def adjectival_stem(noun: str) -> str | None:
     stem = ENDING.sub("", noun)
     if stem == noun:
         return None
+    # The lexicon lacks most nouns such as `Alleinerziehende`, but knows their verbs.
+    verbs = (stem[start:-1].lower() for start in range(len(stem) - len("legend")))
+    if stem.endswith("end") and any(map(lexicon().has, verbs)):
+        return stem
     is_participle = bool(_PARTICIPLE.match(stem.lower())) and is_human(f"{stem}e") and not lexicon().has(stem)
     return stem if _is_listed(stem, _COUNTED["adjectival"]) or is_participle else None
 
@@ -99,21 +103,13 @@ def base_form(word: str, lemma: str, gender: int, is_genitive: bool) -> str | No
         is_dative = word.endswith("n") and lexicon().row(word[:-1]) and word_values(word[:-1]).likely & PLURAL
         keeps_n = is_weak(word[:-1]) and is_human(word) and _is_listed(word[:-1], _COUNTED["weak"])
         keeps_n = keeps_n or (word.endswith("oren") and is_human(word))  # Lektoren
-        return (
-            word[:-1]
-            if is_dative and not keeps_n and word[-3:] in ("ern", "eln", f"{word[-3:-2]}en")
-            else word
-        )
+        return word[:-1] if is_dative and not keeps_n and word.endswith(("ern", "eln", "en")) else word
     if gender == FEMININE:
         return word
     for ending in ("n", "en", "ns") if gender == MASCULINE else ():
         base = word.removesuffix(ending)
-        if (
-            base != word
-            and lexicon().row(base)
-            and is_weak(base)
-            and (is_human(base) or lemma == base or ending == "en")
-        ):
+        is_weak_noun = base != word and lexicon().row(base) and is_weak(base)
+        if is_weak_noun and (is_human(base) or lemma == base or ending == "en"):
             return base
     if is_genitive and word.endswith("s"):
         return lemma if word.startswith(lemma) and lemma != word else None
@@ -129,7 +125,8 @@ def inflected_noun(base: str, gender: int, case: Case) -> str:
         return f"{base}n" if case == Case.DATIVE and base[-1].islower() and base[-1] not in "nsaio" else base
     if gender == MASCULINE and case != Case.NOMINATIVE and is_weak(base):
         ending = "n" if base.endswith(("e", "er", "err", "ar", "arn")) else "en"
-        return base + ending + "s" * (case == Case.GENITIVE and base.lower().endswith(_GENITIVE_IN_NS))
+        takes_s = case == Case.GENITIVE and base.lower().endswith(_GENITIVE_IN_NS)
+        return f"{base}{ending}s" if takes_s else base + ending
     if base.lower().endswith("herz") and gender == NEUTER:
         return base + ("", "", "en", "ens")[case]
     if gender == FEMININE or case != Case.GENITIVE:

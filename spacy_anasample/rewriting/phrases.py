@@ -23,13 +23,16 @@ from ..grammar.words import WORDS
 from .declension import ENDING, adjectival_stem, base_form, is_weak
 from .wording import Attribute, Name, NounPhrase, Several, Wording
 
-MAX_ATTRIBUTES, MAX_TAIL, MAX_CONJUNCTS = 3, 5, 4
-_DROPPED = re.compile(
-    r"d(er|ie|as|e[mns])|(ein|dies|jen|viel|einig|mehrer|all|manch|solch|beid|zahlreich)(e[mnrs]?)?"
+MAX_ATTRIBUTES, MAX_TAIL, MAX_CONJUNCTS = 3, 7, 4
+# The definite article can stand for these. For `einige` or `viele` it would say more than the text.
+_DROPPED = re.compile(r"d(er|ie|as|e[mns])|(ein|dies|jen|all|beid)(e[mnrs]?)?")
+_SHARES = re.compile(
+    r".*(teil|hälfte|drittel|viertel|prozent|mehrheit|mehrzahl|rest)|(viel|zahlreich|wenig|ander|meist)e[nr]?"
 )
 _OWN_POSSESSIVE = re.compile(r"(mein|dein|unser|euer|eur)(e[mnrs]?)?")
 _THIRD_POSSESSIVE = re.compile(r"(sein|ihr)(e[mnrs]?)?|dessen|deren")
 _FOCUS_PARTICLES = ("nur", "auch", "sogar", "selbst", "gerade", "allein")
+_FEMININE_FIRMS = ("gmbh", "ag", "kg", "se", "ohg", "gbr", "ug", "kgaa", "ggmbh", "eg")
 _NAME_TAGS = ("NE", "FM", "XY")
 
 # The words for what a possessive inside a phrase stands for.
@@ -42,6 +45,7 @@ def gender_of(noun: Token, determiner: str, hint: int) -> int:
     tagged = tagged_values(read_morphology(str(noun.morph)))
     values = narrow(
         values_of_form(determiner),
+        FEMININE if any(t.lower_ in _FEMININE_FIRMS for t in noun.doc[noun.i : noun.i + 3]) else ANY,
         known.possible if known else ANY,
         hint,
         known.likely if known else ANY,
@@ -57,9 +61,8 @@ def attributes_of(tokens: list[Token]) -> tuple[Attribute, ...] | None:
         if token.tag_ not in ("ADJA", "ADJD", "ADV", "CARD"):
             return None
         text = token.lower_ if token.is_sent_start and lexicon().has(token.lemma_.lower()) else token.text
-        is_of_place = (
-            text[0].isupper() and text.endswith("er") and not lexicon().has(text[:-2].lower())
-        )  # Kölner
+        # `Kölner` takes no endings.
+        is_of_place = text[0].isupper() and text.endswith("er") and not lexicon().has(text[:-2].lower())
         inflects = token.tag_ == "ADJA" and bool(ENDING.search(text)) and not is_of_place
         found.append(Attribute(ENDING.sub("", text) if inflects else text, inflects))
     return tuple(found)
@@ -72,9 +75,13 @@ def _without_genitive(name: list[Token]) -> list[str]:
     return [*({"Herrn": "Herr", "Kollegen": "Kollege", "Genossen": "Genosse"}.get(w, w) for w in first), last]
 
 
+def _is_at_ampersand(token: Token) -> bool:
+    return any(near.text == "&" for near in token.doc[max(token.i - 1, 0) : token.i + 2])
+
+
 def _is_in_name(token: Token) -> bool:
     is_particle = token.text in ("von", "van", "zu") and token.i > 0 and token.nbor(-1).tag_ == "NE"
-    return is_particle or token.tag_ in _NAME_TAGS or token.dep_ == "pnc"
+    return is_particle or token.tag_ in _NAME_TAGS or token.dep_ == "pnc" or _is_at_ampersand(token)
 
 
 def _name(tokens: list[Token], has_article: bool) -> Wording | None:
@@ -93,17 +100,14 @@ def _name(tokens: list[Token], has_article: bool) -> Wording | None:
     if title is not None and (len(name) == 1 or not is_person):
         is_address = title.lower_ in WORDS["female_titles"] | WORDS["male_titles"] | WORDS["name_affixes"]
         if has_article:
-            return (
-                None
-                if title.lower_ not in ("herr", "herrn")
-                else Name(tuple(_without_genitive([title, *name])))
-            )
+            return Name(tuple(_without_genitive([title, *name]))) if title.text in ("Herr", "Herrn") else None
         name = [title, *name] if is_address or not (is_weak(title.lemma_) or len(before) > 1) else name
     return Name(tuple(_without_genitive(name)))
 
 
 def _noun_phrase(tokens: list[Token], determiner: str, hint: int, owner: Owner) -> Wording | None:
-    tokens = tokens[len(tokens) > 1 and tokens[0].lower_ in _FOCUS_PARTICLES :]
+    if len(tokens) > 1 and tokens[0].lower_ in _FOCUS_PARTICLES:
+        tokens = tokens[1:]
     first, prefix = tokens[0], ""
     is_possessive = bool(_THIRD_POSSESSIVE.fullmatch(first.lower_) or _OWN_POSSESSIVE.fullmatch(first.lower_))
     if is_possessive or _DROPPED.fullmatch(first.lower_):
@@ -124,17 +128,12 @@ def _noun_phrase(tokens: list[Token], determiner: str, hint: int, owner: Owner) 
         return Name((noun.text,), gender, is_proper=False) if is_mass else None
     stem = adjectival_stem(noun.text)
     is_genitive = determiner.endswith("es") and (determiner != "dieses" or noun.dep_ == "ag")
-    base = stem or base_form(noun.text, noun.lemma_, gender, is_genitive)
-    if (
-        base is None
-        or not re.fullmatch(r"[\w-]+", base)
-        or (
-            stem is None
-            and lexicon().is_adjective(noun.lower_)
-            and gender == NEUTER
-            and noun.text.endswith("es")
-        )
-    ):
+    is_base = determiner.endswith(("e", "er", "ein"))  # no noun takes an ending after these
+    base = stem or (noun.text if is_base else base_form(noun.text, noun.lemma_, gender, is_genitive))
+    is_neuter_adjective = (
+        gender == NEUTER and noun.text.endswith("es") and lexicon().is_adjective(noun.lower_)
+    )
+    if base is None or not re.fullmatch(r"[\w-]+", base) or (is_neuter_adjective and not stem):
         return None
     after = noun.doc[tail[0].i : tail[-1].i + 1].text if tail else ""
     phrase = NounPhrase(gender, attributes, base, stem is not None, after and f" {after}", prefix)
@@ -160,9 +159,43 @@ def _conjuncts(span: Span) -> list[Span]:
     ]
 
 
+def _narrows(child: Token, span: Span) -> bool:
+    is_next = child.left_edge.i == span.end and child.dep_ in ("mnr", "pg", "op", "nk")
+    return is_next or (child.i >= span.end and child.dep_ == "rc")
+
+
+def narrowing_words(span: Span) -> list[Token]:
+    """The words after a mention that say which one it is: `in Erfurt`, `LP-40`, or a relative clause."""
+    ends = [child.right_edge.i + 1 for token in span for child in token.rights if _narrows(child, span)]
+    # All that stands before the verb of a main clause is one phrase, whatever the parser says.
+    verb = span.root.head
+    if span[0].is_sent_start and verb.dep_ == "ROOT" and verb.tag_.endswith("FIN") and verb.i > span.end:
+        after = span.doc[span.end]
+        if after.tag_.startswith(("APPR", "N", "FM")) or re.search(r"\d", after.text):
+            ends.append(verb.i)
+    return list(span.doc[span.end : max(ends, default=span.end)])
+
+
+def _is_whole_of_a_share(span: Span) -> bool:
+    """Whether a pronoun may mean only some of it, as after `zwei der Angeklagten` or `ein Teil von ihnen`."""
+    before = list(span.doc[max(span.start - 2, 0) : span.start])
+    if before and before[-1].lower_ in ("von", "unter"):
+        before.pop()
+    elif span[0].lower_ not in ("der", "des", "dieser", "seiner", "ihrer", "unserer", "meiner"):
+        return False
+    if not before or span.root.dep_ in ("sb", "da") or before[-1].lower_ == "man":
+        return False
+    return before[-1].tag_ in ("CARD", "PIS", "PIAT") or bool(_SHARES.fullmatch(before[-1].lower_))
+
+
 def wording_of(span: Span, is_name: bool, hint: int, owner: Owner) -> Wording | None:
-    """`hint` is the gender and number that the pronoun allows."""
-    if len(parts := _conjuncts(span)) > 1:
+    """The words of a mention. `hint` is the gender and number that the pronoun allows."""
+    if _is_whole_of_a_share(span):
+        return None
+    parts = _conjuncts(span)
+    if len(parts) > 1 and not hint & PLURAL and span[-1].ent_type_ == "PER":  # Autorin und Malerin Ida Lenz
+        return _name(list(parts[-1]), has_article=False)
+    if len(parts) > 1:
         has_person = any(token.ent_type_ == "PER" for token in span)  # then a bare word is a name too
         found = [
             wording_of(part, part[-1].tag_ == "NE" or (has_person and len(part) == 1), ANY, owner)
@@ -175,11 +208,14 @@ def wording_of(span: Span, is_name: bool, hint: int, owner: Owner) -> Wording | 
     tokens = [token for token in span if not token.is_space]
     before = span.doc[span.start - 1] if span.start else None
     determiner = before.lower_ if before is not None and before.tag_ == "APPRART" else ""
-    if any(token.tag_ in ("KON", "PIAT") and not _DROPPED.fullmatch(token.lower_) for token in tokens):
+    qualifiers = (token.lower_ for token in tokens if token.tag_ in ("KON", "PIAT") and token.text != "&")
+    if not all(map(_DROPPED.fullmatch, qualifiers)) or _SHARES.fullmatch(tokens[0].text):
         return None
     has_article = bool(determiner) or tokens[0].tag_ in ("ART", "PDAT", "PPOSAT")
     if is_name and (name := _name(tokens, has_article)):
         return name
     if has_article and span.text.isupper():  # the endings of `DER ALTE WIRT` cannot be read
         return None
-    return _noun_phrase(tokens, determiner, hint, owner)
+    is_proper = is_name and span[-1].tag_ != "NN"  # `die Schweiz` needs no narrowing, `das Amt für Bau` does
+    narrowing = [] if is_proper or (is_name and len(span) > 2) else narrowing_words(span)
+    return _noun_phrase(tokens + narrowing, determiner, hint, owner)

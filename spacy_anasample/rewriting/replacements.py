@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from ..doc import store
-from ..doc.entities import index_of
+from ..doc.cleaning import one_line
+from ..doc.entities import NOUN_KINDS
+from ..doc.markup import Verbatim, has_markup
 from ..doc.reading import Cleaned
-from ..doc.store import PLAN, RESOLVED, VERSION, PlanRecord, Records, RunRecord
-from .plans import KINDS, Plan, Planner
+from ..doc.store import PLAN, VERSION, PlanRecord, Records
+from .context import context_of
+from .plans import KINDS, Plan, Planner, has_name
 
 
 class Replacement(NamedTuple):
@@ -24,62 +27,59 @@ class Replacement(NamedTuple):
 def stored_plans(cleaned: Cleaned) -> Records:
     """The plans for a cleaned copy that has its records, as records for the user's Doc."""
     records: Records = {}
-    for plan in _worked_out(cleaned.copy[:]):
-        origin, *rest = cleaned.locate(plan.start_char, plan.end_char)
+    verbatim = Verbatim(cleaned.text) if has_markup(cleaned.text) else None
+    for plan in plans_of(cleaned.copy[:]):
+        origin, length, checksum = cleaned.locate(plan.start_char, plan.end_char)
         sentence, *_ = cleaned.locate(plan.sentence, plan.sentence + 1)
-        records[store.key(PLAN, origin)] = (VERSION, *PlanRecord((0, *rest), plan.text, sentence - origin))
+        start, end = cleaned.clean.original_extent(plan.start_char, plan.end_char)
+        # The user's token may hold more than the words to replace, which would be lost.
+        loses_text = one_line(cleaned.text[origin : origin + length]) != one_line(cleaned.text[start:end])
+        if not loses_text and not (verbatim and verbatim.overlaps(origin, origin + length)):
+            record = PlanRecord((0, length, checksum), plan.text, sentence - origin)
+            records[store.key(PLAN, origin)] = (VERSION, *record)
     return records
 
 
-def _worked_out(chunk: Span) -> Iterator[Plan]:
-    doc, planner, index, done = chunk.doc, Planner(chunk.doc), index_of(chunk.doc), 0
-    for token in range(chunk.start, chunk.end):
-        number = index.by_mention.get((token, token + 1))
-        if token >= done and number is not None and index.outlines[number].kinds[token, token + 1] in KINDS:
-            sentence = doc[token].sent
+def _stored(first: Token, number: int) -> Iterator[Plan]:
+    if fields := store.read(first.doc, PLAN, first.idx):
+        record = PlanRecord(*fields)
+        if record.text and (span := store.word_at(first.doc, first.idx, record.place)):
+            yield Plan(first.idx, span.end_char, record.text, number, first.idx + record.sentence)
+
+
+def plans_of(chunk: Span) -> Iterator[Plan]:
+    """The plans of a chunk's sentences. A joined Doc may have them stored for only some of its parts."""
+    doc, context, planner, done = chunk.doc, context_of(chunk.doc), Planner(chunk.doc), 0
+    for (start, _), number, kind in context.mentions_in(chunk):
+        is_description = kind == "definite" and has_name(context.index.outlines[number])
+        if start < done or not (kind in KINDS or is_description):
+            continue
+        if context.run_at(doc[start]).has_plans:
+            plans, done = _stored(doc[start], number), start + 1
+        else:
             # A chunk that starts or ends inside a sentence must stand alone without the rest of it.
-            yield from planner.of_sentence(
-                doc[max(sentence.start, chunk.start) : min(sentence.end, chunk.end)]
-            )
-            done = sentence.end
+            sentence = doc[start].sent
+            done = min(sentence.end, chunk.end)
+            plans = planner.of_sentence(doc[max(sentence.start, chunk.start) : done])
+        yield from (plan for plan in plans if plan.end_char <= chunk.end_char)
 
 
-def _stored(chunk: Span) -> Iterator[Plan]:
-    doc, index = chunk.doc, index_of(chunk.doc)
-    for token in chunk:
-        if (fields := store.read(doc, PLAN, token.idx)) and token.i in index.by_token:
-            record = PlanRecord(*fields)
-            if span := store.word_at(doc, token.idx, record.place):
-                yield Plan(
-                    token.idx,
-                    span.end_char,
-                    record.text,
-                    index.by_token[token.i],
-                    token.idx + record.sentence,
-                )
-
-
-def _plans(chunk: Span) -> Iterator[Plan]:
-    has_stored = RunRecord(*store.read(chunk.doc, RESOLVED, 0)).has_plans
-    plans = _stored(chunk) if has_stored else _worked_out(chunk)
-    return (plan for plan in plans if plan.text and plan.end_char <= chunk.end_char)
+def _first_of_each(chunk: Span) -> Iterator[Plan]:
+    """The plans for the entities that a chunk has not named before."""
+    context, named_at = context_of(chunk.doc), dict[int, int]()
+    for (start, _), number, kind in context.mentions_in(chunk):
+        if kind == "name" or (kind in NOUN_KINDS and not has_name(context.index.outlines[number])):
+            named_at.setdefault(number, chunk.doc[start].idx)
+    for plan in plans_of(chunk):
+        if named_at.get(plan.entity_id, plan.start_char) >= plan.start_char:
+            named_at[plan.entity_id] = plan.start_char
+            yield plan
 
 
 def get_replacements(text: Doc | Span) -> list[Replacement]:
     """`doc._.anaphora_replacements`: once in each sentence of a Doc, and once in a whole Span."""
-    if isinstance(text, Doc):
-        return [Replacement(p.start_char, p.end_char, p.text, p.entity_id) for p in _plans(text[:])]
-    outlines, named, found = index_of(text.doc).outlines, set(), []
-    for plan in _plans(text):
-        nouns = (
-            text.doc[start].idx
-            for start, _ in outlines[plan.entity_id].nouns
-            if text.start <= start < text.end
-        )
-        if plan.entity_id not in named and not any(start < plan.start_char for start in nouns):
-            named.add(plan.entity_id)
-            found.append(Replacement(plan.start_char, plan.end_char, plan.text, plan.entity_id))
-    return found
+    plans = plans_of(text[:]) if isinstance(text, Doc) else _first_of_each(text)
+    return [Replacement(plan.start_char, plan.end_char, plan.text, plan.entity_id) for plan in plans]
 
 
 def applied(text: str, replacements: Iterable[Replacement], offset: int = 0) -> str:

@@ -24,6 +24,9 @@ class Wording(Protocol):
     def after_noun(self) -> str:
         """As an owner after what is owned: `des Arztes`, `von Paul`."""
 
+    def as_apposition(self) -> str | None:
+        """As a name after another noun (`Rheintal AG`), if it can stand there."""
+
 
 @dataclass(frozen=True)
 class Attribute:
@@ -34,7 +37,7 @@ class Attribute:
 
     def with_ending(self, ending: str) -> str:
         """The word as it stands in a phrase."""
-        return self.text + ending * self.inflects
+        return self.text + ending if self.inflects else self.text
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,11 @@ class Name:
         """See `Wording`."""
         return f"von {self.in_case(Case.DATIVE)}"
 
+    def as_apposition(self) -> str | None:
+        """See `Wording`."""
+        is_addressed = self.words[0] in ("Herr", "Frau")
+        return " ".join(self.words) if self.is_proper and not is_addressed else None
+
 
 @dataclass(frozen=True)
 class NounPhrase:
@@ -70,7 +78,7 @@ class NounPhrase:
     attributes: tuple[Attribute, ...]
     noun: str  # the nominative, or the stem of a noun made of an adjective
     is_adjectival: bool = False
-    tail: str = ""  # a name or a genitive after the noun, with its space
+    tail: str = ""  # a name, a genitive or a preposition after the noun, with its space
     owner: str = ""  # `Annas`
     possessive: str = ""  # `mein`
 
@@ -93,6 +101,11 @@ class NounPhrase:
     def after_noun(self) -> str:
         """See `Wording`."""
         return f"von {self.in_case(Case.DATIVE)}" if self.owner else self.in_case(Case.GENITIVE)
+
+    def as_apposition(self) -> str | None:
+        """See `Wording`."""
+        is_bare = not (self.attributes or self.is_adjectival or self.owner or self.possessive)
+        return self.noun + self.tail if is_bare else None
 
     def owned_by(self, owner: Wording) -> "NounPhrase | None":
         """`Annas Hund` or `der Hund der Ärztin`. None where a second genitive would follow the first."""
@@ -120,3 +133,6 @@ class Several:
         """See `Wording`."""
         has_genitive = not any(part.after_noun().startswith("von ") for part in self.parts)
         return self.in_case(Case.GENITIVE) if has_genitive else f"von {self.in_case(Case.DATIVE)}"
+
+    def as_apposition(self) -> None:
+        """See `Wording`."""
