@@ -68,6 +68,7 @@ class Resolution:
         links = [link for link in self.links if link.kind in wanted and self._is_shown(link, wanted)]
         needed = {row for link in links for row in (link.anaphor, link.antecedent)}
         needed.update(row for speech in self.speeches for row in speech.people)
+        needed.update(m.known)
         is_asked = m.is_pronoun & one_of(m.kind, *wanted.intersection(PRONOUN_KINDS))
         is_unlinked = is_asked.copy()
         is_unlinked[[link.anaphor for link in links]] = False

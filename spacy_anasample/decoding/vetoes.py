@@ -1,16 +1,21 @@
 """Entities as they grow, and what keeps two of them apart."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from ..candidates.filters import Reason
+from ..candidates.ranking import Option
 from ..grammar.agreement import ANY, NEUTER, PLURAL, SINGULAR
 from ..grammar.clauses import Function
 from ..grammar.copulas import predicate_noun
 from ..grammar.forms import Form
+from ..grammar.known import Entry
 from ..grammar.markables import Markables
 from ..grammar.names import Bearer, are_different_people
+from ..grammar.pronouns import Kind
 from ..grammar.rivals import contrast_of, rivals
 from ..grammar.sureness import sureness
+from .assembly import Decisions
 
 
 @dataclass(slots=True, eq=False)
@@ -27,6 +32,7 @@ class PartialEntity:
     contrast: dict[str, str] = field(default_factory=dict)  # as from `contrast_of`
     members: tuple[int, ...] = ()  # of a coordination or a group
     label: Bearer | None = None  # the name that labels its turns
+    entry: Entry | None = None  # where the user knows it
 
     @property
     def allowed(self) -> int:
@@ -58,6 +64,9 @@ class Entities:
         for turn in m.turns:
             if (row := m.simple_at.get(turn.speaker)) is not None:
                 self[row].label = m.bearers.get(row)
+        for row, entry in m.known.items():
+            self[row].entry = entry
+            self.join(self[row], self[int(m.identity[row])])
 
     def __getitem__(self, row: int) -> PartialEntity:
         return self._of.get(row) or self._of.setdefault(row, self._alone(row))
@@ -116,6 +125,8 @@ class Entities:
             return Reason.CO_ARGUMENT
         if any(other.contrast.get(sort, value) != value for sort, value in one.contrast.items()):
             return Reason.CONTRAST
+        if one.entry and other.entry and one.entry is not other.entry:
+            return Reason.OTHER_NAME
         if one.label and other.label and one.label is not other.label:
             return Reason.OTHER_NAME
         if any(are_different_people(name, theirs) for name in one.names for theirs in other.names):
@@ -134,10 +145,36 @@ class Entities:
         large.names += tuple(name for name in small.names if not any(name is own for own in large.names))
         large.contrast = small.contrast | large.contrast
         large.members = large.members or small.members
-        large.label = large.label or small.label
+        large.label, large.entry = large.label or small.label, large.entry or small.entry
         large.rows += small.rows
         self._of.update(dict.fromkeys(small.rows, large))
         return large
+
+
+def enforce_known(m: Markables, decided: Decisions) -> None:
+    """Whatever a decoder did, make one set of each known entity's mentions, and link each to the one before.
+
+    A set that holds two known entities is parted: each other mention follows its link.
+    """
+    sets, by_entry = [], dict[tuple[int, Entry], list[int]]()
+    alone = set(m.known).difference(*decided.sets)
+    for rows in map(sorted, [*decided.sets, *([row] for row in alone)]):
+        entries = {row: m.known[row] for row in rows if row in m.known}
+        if not entries:
+            sets.append(rows)
+            continue
+        entry = next(iter(entries.values()))
+        for row in rows:
+            target = decided.chosen[row][0].row if row in decided.chosen else row
+            entry = entries.setdefault(row, entries.get(target, entry))
+            if entries.get(target, entry) is not entry:
+                del decided.chosen[row]
+            by_entry.setdefault((int(m.doc[row]), entry), []).append(row)
+    decided.sets = [*sets, *by_entry.values()]
+    for rows in by_entry.values() if m.full else ():
+        for earlier, row in pairwise(sorted(row for row in rows if row in m.known)):
+            if m.function[row] != Function.APPOSITION and m.kind[row] != Kind.NONE:
+                decided.chosen[row] = [Option(earlier, 1.0)]
 
 
 def _natural_of_both(one: PartialEntity, other: PartialEntity) -> tuple[int, bool]:

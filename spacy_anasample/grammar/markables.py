@@ -14,8 +14,9 @@ from .clauses import NOUN_TAGS, Clauses, Function
 from .copulas import announces_clause, is_same_noun, predicate_noun
 from .expletives import is_impersonal
 from .forms import NOUN_FORMS, PRONOUN_FORMS, Article, Form, article_of, form_of
+from .known import Entry, Known
 from .lexicon import Trait, lexicon
-from .names import is_abbreviation, join_names, name_agreement
+from .names import is_abbreviation, join_names, known_match, name_agreement
 from .parse import MAX_CLIMB
 from .persons import Person, has_generic_owner, person_of
 from .phrases import find_phrases
@@ -49,10 +50,17 @@ class Markables:
     and `darin`, and gives a kind of anaphor to first and second persons and to all but indefinite nouns.
     """
 
-    def __init__(self, docs: Sequence[Doc], span_key: str | None = None, *, full: bool = False) -> None:
+    def __init__(
+        self,
+        docs: Sequence[Doc],
+        span_key: str | None = None,
+        *,
+        full: bool = False,
+        known: Known | None = None,
+    ) -> None:
         self.full = full
         self._shared: dict[Any, Any] = {}
-        self.parse = parse = repaired_parse(docs)
+        self.parse = parse = repaired_parse(docs, known)
         self.clauses = Clauses(parse)
         self.phrases = phrases = find_phrases(self.clauses, span_key, full)
         extents = [(p.head, p.start, p.end, p.kind) for p in phrases]
@@ -73,6 +81,7 @@ class Markables:
         articles = [article_of(parse, p) for p in phrases]
         self.article = _column([article for article, _ in articles])
         self.bearers, self.names = join_names(parse, phrases, self.article.tolist())
+        self.known = self._known_entries() if parse.known else {}
         self.form = _column([form_of(self.clauses, p, i in self.bearers) for i, p in enumerate(phrases)])
         self.is_noun_phrase = one_of(self.form, *NOUN_FORMS)
         self.is_pronoun = one_of(self.form, *PRONOUN_FORMS)
@@ -84,8 +93,22 @@ class Markables:
         self.is_es = _column([parse.lower[p.head] in ES for p in phrases]).astype(bool)
         agreement = [self._agreement(i, determiner) for i, (_, determiner) in enumerate(articles)]
         self.tagged, self.likely, self.possible = int_columns(agreement, 3)
+        for row, entry in self.known.items():
+            if entry.gender:  # a noun also keeps its own: `das Fräulein` is `es` or `sie`
+                self.possible[row] = entry.gender | (self.likely[row] if self.article[row] else 0)
+                self.likely[row] = entry.gender
         if full:
             self._add_further_kinds()
+
+    def _known_entries(self) -> dict[int, Entry]:
+        """For each mention of an entity that the user knows, its entry."""
+        found = {}
+        for row, phrase in enumerate(self.phrases):
+            if match := known_match(self.parse, phrase):
+                found[row] = match.alias.entry
+            elif row in self.bearers and (entry := self.bearers[row].entry):
+                found[row] = entry
+        return found
 
     def _add_further_kinds(self) -> None:
         words = [self.parse.lower[head] for head in self.head.tolist()]
@@ -252,16 +275,16 @@ class Markables:
         apposed = (self.function == Function.APPOSITION) & (self.container >= 0) & self.is_noun_phrase
         anchors = dict(zip(np.flatnonzero(apposed).tolist(), self.container[apposed].tolist(), strict=True))
         abbreviated = {row: full for row in self.bearers if (full := self._abbreviated_by(row)) >= 0}
-        for row in sorted({*self.bearers, *anchors}):
+        first_known: dict[tuple[int, Entry], int] = {}
+        for row in sorted({*self.bearers, *anchors, *self.known}):
             if row in self.bearers:
                 first[row] = first[self.bearers[row].first_mention]
             anchor = abbreviated.get(row, anchors.get(row, row))
-            if (
-                anchor < row
-                and first[row] == row
-                and (row in abbreviated or self._is_apposition(row, anchor))
-            ):
+            is_new = anchor < row and first[row] == row and not (row in self.known and anchor in self.known)
+            if is_new and (row in abbreviated or self._is_apposition(row, anchor)):
                 first[row] = first[anchor]
+            if row in self.known:
+                first[row] = first_known.setdefault((int(self.doc[row]), self.known[row]), first[row])
         return _column(first)
 
     @property

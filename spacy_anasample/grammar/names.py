@@ -16,6 +16,7 @@ from .agreement import (
     personal_gender,
 )
 from .clauses import Clauses
+from .known import Entry, Match
 from .lexicon import Trait, is_human, lexicon
 from .parse import Parse
 from .phrases import PRONOUN_TAGS, Phrase
@@ -25,6 +26,7 @@ from .words import WORDS
 MAX_BEARERS = 16
 # A `Frau Roth` who has been called that so often is not the `Lena Roth` who turns up later.
 WELL_KNOWN = 8
+_BESIDE_FIRMS = WORDS["legal_forms"] | {"&"}
 
 
 @dataclass(slots=True)
@@ -39,6 +41,7 @@ class Bearer:
     called: Counter[tuple[str, ...]] = field(default_factory=Counter)  # its mentions by their words
     # The gender of `Klara Roth` says little about a `Roth` who came before her or may be her namesake.
     is_in_doubt: bool = False
+    entry: Entry | None = None  # where the user knows it
     same_as: "Bearer | None" = None  # once a full name has shown that two short ones are one person
 
 
@@ -46,6 +49,8 @@ def are_different_people(one: Bearer, other: Bearer) -> bool:
     """Whether two names rule each other out. `Lene` may be `Magdalene` or `Nimptsch`, but not `Käthe`."""
     if one is other:
         return False
+    if one.entry and other.entry:
+        return True
     short, full = sorted((one.words, other.words), key=len)
     if len(short) != 1:
         return len(short) > 1
@@ -65,6 +70,10 @@ def is_abbreviation(short: str, words: list[str]) -> bool:
 def _is_title(parse: Parse, token: int, following: int) -> bool:
     """A noun for a person, or before a first name any common word."""
     word = parse.words[token]
+    if parse.words[following] == "&":
+        return False
+    if word.lower() in WORDS["female_titles"] or word.lower() in WORDS["male_titles"]:
+        return True
     traits = lexicon().traits[lexicon().exact_row(word)]
     if parse.tags[token] == "NE" and traits[Trait.MALE_NAME] + traits[Trait.FEMALE_NAME] > 0.3:
         return False  # a rare first name, or one for either gender
@@ -79,6 +88,21 @@ def _has_legal_form(parse: Parse, phrase: Phrase) -> bool:
     return len(phrase.core) > 1 and parse.lower[phrase.core[-1]] in WORDS["legal_forms"]
 
 
+def _is_no_name(parse: Parse, token: int) -> bool:
+    """An office as in `Herr Baron`, or a word in lower case that the tagger did not know."""
+    word = parse.words[token]
+    if not word.islower():
+        return parse.lower[token] in WORDS["offices"] and token not in parse.label_names
+    is_place = lexicon().traits[lexicon().exact_row(word.capitalize()), Trait.PLACE] > 0.5
+    return not (parse.entities[token] == "ORG" or is_place or first_name_gender(word))
+
+
+def known_match(parse: Parse, phrase: Phrase) -> Match | None:
+    """The longest name or alias in a phrase's core that the user knows."""
+    matches = [parse.known[token] for token in phrase.core if token in parse.known and not phrase.conjuncts]
+    return max(matches, key=lambda match: match.end - match.start, default=None)
+
+
 def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str, ...]:
     """The name in a phrase, in lower case and without titles. Empty where there is none."""
     core, head = phrase.core, phrase.head
@@ -89,7 +113,7 @@ def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str,
         return (" ".join(parse.lower[token] for token in core),)  # `Sprecher 2` is no `Sprecher 1`
     tokens = [t for t in core if parse.tags[t] in ("NE", "NNE", "FM") or parse.deps[t] == "pnc"]
     if _has_legal_form(parse, phrase):
-        return tuple(parse.lower[t] for t in tokens if parse.lower[t] not in WORDS["legal_forms"])
+        return tuple(word for t in tokens if (word := parse.lower[t]) not in _BESIDE_FIRMS)
     if not tokens or tokens[-1] < core[-1]:
         # Surnames such as Koch are often tagged as nouns.
         last = core[-1]
@@ -105,13 +129,9 @@ def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str,
             tokens = list(core)
     while len(tokens) > 1 and _is_title(parse, *tokens[:2]):  # Baron Botho
         tokens = tokens[1:]
-    if (
-        len(tokens) == 1
-        and parse.words[tokens[0]].islower()
-        and not (parse.entities[tokens[0]] or first_name_gender(parse.words[tokens[0]]))
-    ):
+    if all(_is_no_name(parse, token) for token in tokens):
         return ()
-    words = [word for token in tokens for word in parse.lower[token].split()]
+    words = [word for token in tokens for word in parse.lower[token].split() if word != "&"]
     return tuple(word for word in words if word not in WORDS["name_affixes"])
 
 
@@ -121,15 +141,39 @@ class NameIndex:
     def __init__(self, parse: Parse, couples: Container[str], mothers: Container[str]) -> None:
         self._parse, self._couples, self._mothers = parse, couples, mothers
         self._by_word: dict[str, list[Bearer]] = {}
+        self._by_entry: dict[Entry, Bearer] = {}
+
+    def add_known(self, index: int, entry: Entry) -> Bearer:
+        """The bearer of a name that the user knows. Earlier parts of that name, such as `Lind`, join it."""
+        if entry not in self._by_entry:
+            self._by_entry[entry] = self._first_known(index, entry)
+        bearer = self._by_entry[entry]
+        bearer.mentions += 1
+        self._remember(
+            bearer, {bearer.words[0], bearer.words[-1]} if entry.likely_type else {bearer.words[-1]}
+        )
+        return bearer
+
+    def _first_known(self, index: int, entry: Entry) -> Bearer:
+        given, is_person = entry.name.lower().split(), entry.likely_type == "person"
+        words = tuple(word for word in given if word not in WORDS["name_affixes"] | _BESIDE_FIRMS)
+        gender = entry.gender & (MASCULINE | FEMININE) if is_person else 0
+        named = Bearer(index, words or tuple(given), gender, given[-1] in WORDS["legal_forms"], entry=entry)
+        for earlier in self._fitting(named, is_person)[:1]:
+            if not earlier.entry:
+                named.first_mention, earlier.same_as = earlier.first_mention, named
+        return named
+
+    def _remember(self, bearer: Bearer, words: set[str]) -> None:
+        for word in words:
+            others = [b for b in self._by_word.get(word, ()) if b is not bearer]
+            self._by_word[word] = [*others[-MAX_BEARERS:], bearer]
 
     def add(self, index: int, phrase: Phrase, words: tuple[str, ...]) -> Bearer:
         """The bearer of a name that comes next in the text, who may be new."""
         parse, last = self._parse, phrase.core[-1]
-        words = self._without_genitive(words, phrase)
-        is_person, is_firm = (
-            parse.entities[last] in ("PER", "") or parse.lower[phrase.core[0]] in ("herr", "herrn", "frau"),
-            _has_legal_form(parse, phrase),
-        )
+        is_titled = parse.lower[phrase.core[0]] in ("herr", "herrn", "frau")
+        is_person, is_firm = is_titled or parse.entities[last] in ("PER", ""), _has_legal_form(parse, phrase)
         is_telling = len(phrase.core) + len(words) > 2 or phrase.start in parse.label_names
         gender = personal_gender(parse, phrase) if is_person and is_telling else 0
         if len(words) == 1 and words[0] in self._couples and not is_firm:
@@ -144,9 +188,8 @@ class NameIndex:
         bearer.gender, bearer.is_firm = bearer.gender or gender, bearer.is_firm or is_firm
         if bearer.is_firm:  # the tagger takes a bare `Brandner` for a person
             parse.entities[last] = "ORG"
-        for word in {bearer.words[0], bearer.words[-1]} if is_person or bearer.is_firm else {words[-1]}:
-            others = [b for b in self._by_word.get(word, ()) if b is not bearer]
-            self._by_word[word] = [*others[-MAX_BEARERS:], bearer]
+        goes_by_both = is_person or bearer.is_firm
+        self._remember(bearer, {bearer.words[0], bearer.words[-1]} if goes_by_both else {words[-1]})
         return bearer
 
     def _fitting(self, named: Bearer, is_person: bool) -> list[Bearer]:
@@ -165,7 +208,8 @@ class NameIndex:
             rivals = (b for b in fitting if b.mentions == bearer.mentions)
             bearer.is_in_doubt |= any(b.gender not in (0, bearer.gender) for b in rivals)
             return bearer
-        if len(short := {b.words: b for b in fitting if len(b.words) == 1}) == 2:  # `Eva`, `Lind`, `Eva Lind`
+        short = {b.words: b for b in fitting if len(b.words) == 1 and not b.entry}
+        if len(short) == 2:  # `Eva`, `Lind`, `Eva Lind`
             bearer, later = sorted(short.values(), key=lambda b: b.first_mention)
             later.same_as = bearer
             return bearer
@@ -175,19 +219,26 @@ class NameIndex:
         """Whether a word is part of an earlier, longer name."""
         return any(len(bearer.words) > 1 for bearer in self._by_word.get(word, ()))
 
-    def _without_genitive(self, words: tuple[str, ...], phrase: Phrase) -> tuple[str, ...]:
+    def uninflected(self, words: tuple[str, ...], phrase: Phrase) -> tuple[str, ...]:
+        """A name without the ending of its case."""
         word = words[-1]
         if self._parse.lower[phrase.start] in ("die", "den") and len(words) == 1:  # die Roths
             return words
+        if word in self._by_word:
+            return words
+        if not lexicon().has(word.capitalize()):
+            for ending in ("n", "ns", "en", "ens"):  # older prose has `Lenen` and `Fritzens`
+                if self._is_person(stem := word.removesuffix(ending)):
+                    return (*words[:-1], stem)
+        is_genitive = self._parse.deps[phrase.head] == "ag" and phrase.head < self._parse.heads[phrase.head]
         for ending in ("'s", "’s", "'", "’", "s"):
             stem = word.removesuffix(ending)
-            if stem and stem != word and word not in self._by_word:
-                is_genitive = (
-                    self._parse.deps[phrase.head] == "ag" and phrase.head < self._parse.heads[phrase.head]
-                )
-                if stem in self._by_word or is_genitive or ending != "s":
-                    return (*words[:-1], stem)
+            if stem and stem != word and (stem in self._by_word or is_genitive or ending != "s"):
+                return (*words[:-1], stem)
         return words
+
+    def _is_person(self, word: str) -> bool:
+        return word in self._by_word and bool(first_name_gender(word) or self._by_word[word][-1].gender)
 
 
 def _same_firm(one: Bearer, other: Bearer) -> bool:
@@ -285,16 +336,22 @@ def join_names(
         index = NameIndex(parse, _couples(parse, named), _mothers(parse, named))
         for row, words in names.items():
             phrase = phrases[row]
-            if (
-                not words
-                and not articles[row]
-                and not phrase.conjuncts
-                and index.knows(parse.lower[phrase.head])
-            ):
+            match = known_match(parse, phrase) if parse.known else None
+            is_bare = not articles[row] and not phrase.conjuncts
+            if not words and is_bare and index.knows(parse.lower[phrase.head]):
                 words = (parse.lower[phrase.head],)
-            if words:
-                bearers[row], given[row] = index.add(row, phrase, words), words
-    return {row: bearer.same_as or bearer for row, bearer in bearers.items()}, given
+            if match and (words or not match.alias.has_article):
+                bearers[row] = index.add_known(row, match.alias.entry)
+                given[row] = words or (parse.lower[phrase.head],)
+            elif words:
+                bearers[row], given[row] = index.add(row, phrase, index.uninflected(words, phrase)), words
+    return {row: _final(bearer) for row, bearer in bearers.items()}, given
+
+
+def _final(bearer: Bearer) -> Bearer:
+    while bearer.same_as:
+        bearer = bearer.same_as
+    return bearer
 
 
 def name_agreement(clauses: Clauses, phrase: Phrase, determiner: int, bearer: Bearer) -> Agreement:

@@ -16,6 +16,7 @@ from ..errors import AnasampleError
 from ..support.arrays import Array, run_starts
 
 if TYPE_CHECKING:
+    from .known import Match
     from .labels import Label
     from .quotations import Quoted
 
@@ -123,7 +124,7 @@ class Parse:
         # A whole batch is nearly always plain already, and one look at it tells.
         text = " ".join(distinct)
         is_plain = unicodedata.is_normalized("NFC", text) and not any(mark in text for mark in _MARKS)
-        self.words = self.raw_words if is_plain else list(map(_plain, self.raw_words))
+        self.words = list(self.raw_words) if is_plain else list(map(_plain, self.raw_words))
         self.lower = list(map(str.lower, self.words))
         lemmas = lemmas if is_plain else list(map(_plain, lemmas))
         self.lemmas = lemmas if all(lemmas) else [a or b for a, b in zip(lemmas, self.words, strict=True)]
@@ -144,6 +145,7 @@ class Parse:
         self.any_gender: set[int] = set()  # forms such as `sein*ihr`
         self.quoted: list[Quoted] = []
         self.quotations: Array = np.zeros(self.size, dtype=np.int64)  # a number for each of those, or 0
+        self.known: dict[int, Match] = {}  # the names that the user knows, by their heads
         self.labels: list[Label] = []
         self.label_names: dict[int, int] = {}  # the first token of the name in each, and the one after it
 

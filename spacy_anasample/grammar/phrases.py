@@ -11,13 +11,14 @@ from .persons import PERSON_OF_WORD
 from .pronouns import ADVERBS, FORMS, KINDS_BY_TAG, Kind, pronoun_kind
 from .words import WORDS
 
-MAX_PHRASE_TOKENS = 40
+MAX_PHRASE_TOKENS, LONGEST_NAME = 40, 12
 PRONOUN_TAGS = frozenset({"PPER", "PRF", "PIS", "PDS", "PWS", "PPOSS", "PRELS"})
 _NAME_PART_TAGS = NOUN_TAGS | {"FM", "XY"}
 _HEAD_TAGS = _NAME_PART_TAGS | PRONOUN_TAGS | {"PPOSAT", "ADJA", "CARD", "TRUNC"}
 _NEVER_IN_NAMES = frozenset(
     {"$,", "$.", "ADV", "VVFIN", "VAFIN", "VMFIN", "PPER", "PRF", "PTKNEG", "APPRART"}
 )
+_BETWEEN_PEOPLE = frozenset({"und", "...", "…"})
 _MODIFIER_TAGS = frozenset({"ART", "ADJA", "CARD", "PDAT", "PIAT", "PPOSAT"})
 _FURTHER_WORDS = ADVERBS.union(PERSON_OF_WORD)
 _INCLUSIVE = re.compile(r"\w+(?:[*:_/(]-?innen\)?|(?<=[a-zß])Innen)")
@@ -64,12 +65,13 @@ def _is_name_part(parse: Parse, token: int) -> bool:
     if (dep == "nk" and parse.tags[token] not in _NAME_PART_TAGS) or parse.tags[token] == "PPER":
         return False
     small = [parse.lower[word] for word in (token, head) if parse.words[word].islower()]
-    if (
-        len(small) == 1 and parse.entities[token] != "ORG" and small[0] not in WORDS["name_affixes"]
-    ):  # Lene mietweise
+    is_in_firm = parse.entities[token] == "ORG"
+    if len(small) == 1 and not is_in_firm and small[0] not in WORDS["name_affixes"]:  # Lene mietweise
         return False
     low, high = sorted((token, head))
-    return high - low < 12 and _NEVER_IN_NAMES.isdisjoint(parse.tags[low + 1 : high])
+    if high - low >= LONGEST_NAME or not _NEVER_IN_NAMES.isdisjoint(parse.tags[low + 1 : high]):
+        return False
+    return is_in_firm or _BETWEEN_PEOPLE.isdisjoint(parse.words[low + 1 : high])
 
 
 def core_of(parse: Parse, head: int) -> tuple[int, ...]:

@@ -14,7 +14,9 @@ from ..decoding.assembly import assemble
 from ..decoding.calibration import Calibration
 from ..decoding.decoder import Decoder
 from ..decoding.resolution import Resolution
+from ..decoding.vetoes import enforce_known
 from ..errors import AnasampleError, unknown_choice
+from ..grammar.known import Known
 from ..grammar.markables import Markables
 from ..grammar.pronouns import PRONOUNS
 from ..scoring.scorer import Scorer
@@ -32,6 +34,7 @@ class Request:
     kinds: Sequence[str] | None = None
     span_key: str | None = None  # where on each Doc the markables are given
     mentions: str = "pronouns"
+    known: Known | None = None
 
 
 class Run(NamedTuple):
@@ -54,12 +57,15 @@ class Model:
     def run(self, docs: Sequence[Doc], request: Request) -> Run:
         """Resolve a batch of parsed Docs, without changing them."""
         kinds, settings = self.kinds_for(request), self._pair_settings(request)
-        markables = Markables(docs, request.span_key, full=self.setup.pairs.is_full)  # (markables,)
+        is_full = self.setup.pairs.is_full
+        markables = Markables(docs, request.span_key, full=is_full, known=request.known)  # (markables,)
         pairs = filtered_pairs(markables, settings, with_none=self.decoder.weighs_none)  # (pairs,)
         ranking = self.scorer.score(pairs)  # (pairs,)
         decided = self.decoder.decode(ranking, self.calibration, self.threshold_for(request))
         if request.mentions == "all" and "speaker" in settings.kinds:
             add_voices(markables, decided, self.threshold_for(request))
+        if markables.known:
+            enforce_known(markables, decided)
         resolution = assemble(markables, decided)
         whole = request.mentions == "all" and request.kinds is None
         return Run(pairs, ranking, resolution.narrowed(kinds, whole))

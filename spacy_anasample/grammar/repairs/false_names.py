@@ -1,5 +1,6 @@
 """Take out of names what the tagger took in: `Ach Botho`, `kauft Lena Schuhe`, and `Jott`, which is none."""
 
+import re
 from collections import Counter
 
 from ..agreement import first_name_gender
@@ -10,6 +11,8 @@ from ..words import WORDS
 
 # A word that is exclaimed so often, and nearly always opens a sentence, is no name.
 OFTEN_EXCLAIMED, NEARLY_ALWAYS = 3, 0.8
+# spaCy's tokenizer leaves these quotation marks on their words, with whatever stands before a closing one.
+_GLUED = re.compile(r"[›‹]?(\w[\w'’-]*)([^\w›‹]*[›‹]\W*)?")
 
 
 def _set_free(parse: Parse, token: int, tag: str) -> None:
@@ -23,6 +26,29 @@ def _set_free(parse: Parse, token: int, tag: str) -> None:
     if parse.heads[token] != token:
         parse.deps[token] = "mo"
     parse.tags[token], parse.entities[token] = tag, ""
+
+
+def _unglue(parse: Parse, token: int, word: str) -> None:
+    """Judge a token such as `›Nein`, `›Kind` or `still‹` by its word, which the tagger did not see."""
+    is_name = bool(first_name_gender(word)) and not word.islower()
+    is_noun = lexicon().has(word) and not word.islower()
+    if is_name or is_noun or not (word.islower() or lexicon().has(word.lower())):
+        parse.lower[token], parse.lemmas[token] = word.lower(), word
+        if not parse.words[token].rstrip("›‹").endswith((".", "!", "?")):  # these show a sentence's end
+            parse.words[token] = word
+        if is_name:
+            parse.tags[token], parse.entities[token] = "NE", "PER"
+        elif is_noun and parse.entities[token] != "LOC":
+            parse.tags[token], parse.entities[token] = "NN", ""
+    else:
+        _set_free(parse, token, "ITJ")
+
+
+def _is_participle(parse: Parse, token: int) -> bool:
+    """`der von Serge Begrüßte` has a capital, and is no surname."""
+    word = parse.lower[token]
+    has_form = word.endswith(("te", "ten")) and word.startswith(("be", "ge", "ver"))
+    return has_form and lexicon().has(word) and not lexicon().has(parse.words[token])
 
 
 def _free_opening_words(parse: Parse, names: list[int], start: int, end: int) -> None:
@@ -46,6 +72,7 @@ def _free_opening_words(parse: Parse, names: list[int], start: int, end: int) ->
             continue
         is_set_off = parse.word_at(parse.after(token)) in (",", "!")
         is_common = counts[small] > 1 or (is_set_off and (counts[small] or lexicon().has(small)))
+        is_common = is_common or (counts[small] > 0 and at_start[word] > 1)
         if is_common or (exclaimed[word] >= OFTEN_EXCLAIMED and not lexicon().has(word)):
             _set_free(parse, token, "ITJ")
 
@@ -74,16 +101,18 @@ def _part_objects(parse: Parse, names: list[int]) -> None:
 def mend(parse: Parse) -> None:
     """Apply all of these repairs."""
     by_doc: dict[int, list[int]] = {}
-    for token in tokens_where(parse.tags, {"NE", "NN"}):
-        if parse.tags[token] == "NN" and parse.entities[token] != "PER":
+    for token in tokens_where(parse.tags, {"NE", "NN", "FM", "XY"}):
+        word = parse.words[token]
+        if ("›" in word or "‹" in word) and (glued := _GLUED.fullmatch(word)):
+            if glued[1].lower() in WORDS["interjections"]:
+                _set_free(parse, token, "ITJ")
+            else:
+                _unglue(parse, token, glued[1])
+        elif parse.tags[token] == "NN" and parse.entities[token] != "PER":
             continue
-        is_participle = parse.lower[token].endswith(("te", "ten")) and parse.lower[token].startswith(
-            ("be", "ge", "ver")
-        )
-        is_interjection = parse.lower[token].lstrip("›‹") in WORDS["interjections"]
-        if is_interjection and (not is_mid_sentence(parse, token) or not parse.words[token].isalpha()):
+        elif parse.lower[token] in WORDS["interjections"] and not is_mid_sentence(parse, token):
             _set_free(parse, token, "ITJ")
-        elif is_participle and lexicon().has(parse.lower[token]) and not lexicon().has(parse.words[token]):
+        elif _is_participle(parse, token):
             _set_free(parse, token, "ADJA")
         else:
             by_doc.setdefault(int(parse.doc_of[token]), []).append(token)

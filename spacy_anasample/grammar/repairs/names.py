@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ..agreement import FEMININE, first_name_gender, is_plural_verb, word_values
+from ..agreement import FEMININE, MASCULINE, first_name_gender, is_plural_verb, word_values
 from ..lexicon import is_human, lexicon
 from ..parse import Parse, tokens_where
 from ..pronouns import is_mid_sentence
@@ -11,6 +11,7 @@ from ..words import WORDS
 
 LONGEST_FIRM = 5  # in tokens before its legal form
 _IN_FIRMS = ("NE", "NN", "ADJA", "FM", "XY")
+_DETERMINERS = ("ART", "PPOSAT")
 _TYPE_NUMBER = re.compile(r"[A-Z]{1,5}-?\d[\w.-]*")
 
 
@@ -27,16 +28,47 @@ def _is_first_name_in_genitive(word: str) -> bool:
     return word.istitle() and bool(first_name_gender(word[:-1])) and not first_name_gender(word)
 
 
-def _part_owner(parse: Parse, token: int) -> None:
-    """`Pauls Arm` is an arm, whichever of the two words the parser hung on the other."""
-    noun = parse.after(token)
-    if parse.tag_at(noun) != "NN" or parse.deps[token] == "ag" or parse.tag_at(parse.before(token)) == "ART":
+def part_owner(parse: Parse, owner: int, last: int) -> None:
+    """`Pauls Arm` is an arm, whichever word the parser hung on which. `last` ends the name of `owner`."""
+    noun, opening = parse.after(last), parse.before(min(owner, last))
+    if parse.tag_at(noun) != "NN" or parse.deps[owner] == "ag" or parse.tag_at(opening) == "ART":
         return
-    if parse.heads[noun] == token:
-        parse.attach(noun, noun if parse.heads[token] == token else parse.heads[token], parse.deps[token])
-    if not parse.is_below(noun, token):
-        parse.attach(token, noun, "ag")
-        parse.tags[token], parse.entities[noun] = "NE", ""
+    if parse.heads[noun] in (owner, last):
+        parse.attach(noun, noun if parse.heads[owner] == owner else parse.heads[owner], parse.deps[owner])
+    if not parse.is_below(noun, owner):
+        parse.attach(owner, noun, "ag")
+        parse.tags[last], parse.entities[noun] = "NE", ""
+
+
+def _join_title(parse: Parse, name: int) -> int:
+    """Hang a name on the title before it, and give the head of the two.
+
+    The parser makes a genitive of it in `Frau Dörrs Augen`, and skips the wife in `Herr und Frau Dörr`.
+    """
+    title = name - 1
+    if parse.before(name) != title or parse.word_at(title) not in ("herr", "herrn", "frau"):
+        return name
+    is_astray = parse.heads[name] < title or (parse.heads[name], parse.deps[name]) == (title, "ag")
+    has_article = parse.tag_at(parse.before(title)) == "ART"  # die Frau Lindners
+    if is_astray and parse.deps[name] in ("nk", "ag") and not (has_article or parse.is_below(title, name)):
+        parse.attach(name, title, "nk")
+    return title if (parse.heads[name], parse.deps[name]) == (title, "nk") else name
+
+
+def _join_apposition(parse: Parse, title: int) -> None:
+    """`ihre Mutter, Frau Krause,` is one woman, where the parser saw a list or two objects."""
+    noun, name = title - 2, parse.child(title, "nk")
+    if name < title or noun < 1 or parse.words[title - 1] != "," or parse.tags[noun] != "NN":
+        return
+    is_listed = (parse.heads[title], parse.deps[title]) == (noun, "cj")
+    is_twin = (parse.heads[title], parse.deps[title]) == (parse.heads[noun], parse.deps[noun])
+    goes_on = parse.child(title, "cj", "cd") >= 0 or parse.word_at(parse.after(name)) not in (",", ".")
+    if goes_on or not (is_listed or is_twin) or parse.tag_at(parse.child(noun, "nk")) not in _DETERMINERS:
+        return
+    gender = FEMININE if parse.lower[title] == "frau" else MASCULINE
+    is_spoken = bool(parse.quotations[title])  # there it may be a call: `Grüßen Sie Ihre Mutter, Frau Roth.`
+    if is_human(parse.words[noun]) and word_values(parse.words[noun]).likely & gender and not is_spoken:
+        parse.attach(title, noun, "app")
 
 
 def _join_noble_name(parse: Parse, token: int) -> None:
@@ -80,7 +112,8 @@ def _join_firm(parse: Parse, form: int) -> None:
 def _join_over_ampersand(parse: Parse, token: int) -> None:
     """`Meier & Söhne` is one firm."""
     first, last = parse.heads[token], parse.child(token, "cj")
-    is_firm = "ORG" in (parse.entities[first], parse.entities[token])
+    is_singular = parse.deps[first] == "sb" and not is_plural_verb(parse.lower[parse.heads[first]])
+    is_firm = is_singular or "ORG" in (parse.entities[first], parse.entities[token])
     if is_firm and first == token - 1 and last > token and parse.deps[token] == "cd":
         parse.attach(token, first, "pnc")
         parse.attach(last, first, "pnc")
@@ -132,16 +165,21 @@ def _part_preposition(parse: Parse, token: int) -> None:
 
 def mend(parse: Parse) -> None:
     """Apply all of these repairs."""
+    names = {(parse.doc_of[token], parse.words[token]) for token in tokens_where(parse.entities, {"PER"})}
     for token in tokens_where(parse.tags, {"NE", "NN"}):
+        head = _join_title(parse, token) if parse.tags[token] == "NE" else token
         if (word := parse.words[token]).endswith("s"):
-            if _is_first_name_in_genitive(word):
-                _part_owner(parse, token)
+            is_in_genitive = parse.tags[token] == "NE" and (parse.doc_of[token], word[:-1]) in names
+            if is_in_genitive or _is_first_name_in_genitive(word):
+                part_owner(parse, head, token)
             elif parse.entities[token] == "LOC":
                 _part_place(parse, token)
         elif word.endswith("er"):
             _join_place_adjective(parse, token)
         elif not word.isalpha() and _TYPE_NUMBER.fullmatch(word):
             _join_type_number(parse, token)
+    for token in tokens_where(parse.words, {"Herr", "Herrn", "Frau"}):
+        _join_apposition(parse, token)
     for token in tokens_where(parse.words, {"Sachen", "Richtung"}):
         _part_preposition(parse, token)
     for token in tokens_where(parse.lower, {"von"}):
