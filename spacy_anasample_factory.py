@@ -4,6 +4,8 @@ spaCy imports this whenever any pipeline is built. It lies outside the package, 
 and takes no names of attributes from other programs.
 """
 
+from typing import Any
+
 from spacy.language import Language
 from spacy.pipeline import Pipe
 
@@ -18,6 +20,7 @@ from spacy.pipeline import Pipe
         "pronouns": None,
         "markables": None,
         "span_prefix": None,
+        "known": None,
     },
     requires=["token.dep", "token.head", "token.tag", "token.morph"],
     assigns=[
@@ -46,6 +49,7 @@ def make_resolver(
     pronouns: list[str] | None,
     markables: str | None,
     span_prefix: str | None,
+    known: list[Any] | None,
 ) -> Pipe:
     """Build the component. `docs/api.md` explains the settings."""
     from spacy_anasample.component import AnaphoraResolver
@@ -60,4 +64,5 @@ def make_resolver(
         pronouns=pronouns,
         markables=markables,
         span_prefix=span_prefix,
+        known=known,
     )

@@ -23,6 +23,7 @@ from .doc.records import records_by_doc
 from .doc.store import Records
 from .errors import AnasampleError
 from .evaluation.examples import score_examples
+from .grammar.known import Known
 from .grammar.parse import batches_of, check_annotation, check_language
 from .learning.adapting import adapt
 from .learning.fitting import train
@@ -57,6 +58,7 @@ class AnaphoraResolver(Pipe):
         markables: str | None,
         span_prefix: str | None,
         mentions: str,
+        known: Sequence[Any] | None,
     ) -> None:
         check_language(nlp.lang or "xx")
         for setting, value in (("threshold", threshold), ("rewrite_threshold", rewrite_threshold)):
@@ -65,7 +67,7 @@ class AnaphoraResolver(Pipe):
         if conflict := register_extensions():
             raise AnasampleError(conflict)
         self.name, self._nlp = name, nlp
-        self.request = Request(threshold, pronouns, markables, mentions)
+        self.request = Request(threshold, pronouns, markables, mentions, Known(known) if known else None)
         self.rewrite_threshold, self.span_prefix = rewrite_threshold, span_prefix
         self._source, self._is_fitted_here = model, False
         self._model: Model | None = None

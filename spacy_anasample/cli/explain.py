@@ -10,13 +10,16 @@ from ..candidates.pairs import removal_reasons, window_pairs
 from ..doc.cleaning import CleanText
 from ..errors import AnasampleError
 from ..grammar.forms import Form
+from ..grammar.known import Known
 from ..grammar.parse import check_annotation
 from ..grammar.pronouns import KINDS, NOUN_KINDS, Kind
 from ..model.folder import load_model
 from ..model.model import Request
 from ..pipelines import DEFAULT_PIPELINE, parser
 from ..support.terminal import harmless
+from ..texts.known import read_known
 from .options import (
+    KnownFile,
     Mentions,
     MentionsOption,
     ModelName,
@@ -35,11 +38,14 @@ def explain(
     mentions: MentionsOption = Mentions.PRONOUNS,
     threshold: Threshold = None,
     pronouns: Pronouns = None,
+    known: KnownFile = None,
     pipeline: Pipeline = DEFAULT_PIPELINE,
 ) -> None:
     """Show each pronoun's candidates with their scores, and what the filter removed and why."""
     loaded, nlp = load_model(model), parser(pipeline)
-    request = Request(threshold, kinds_of(pronouns), mentions=mentions)
+    request = Request(
+        threshold, kinds_of(pronouns), mentions=mentions, known=Known(read_known(known)) if known else None
+    )
     kinds, threshold = loaded.kinds_for(request), loaded.threshold_for(request)
     if len(text) > nlp.max_length:
         raise AnasampleError(f"The text is longer than {nlp.max_length:,} characters. Explain a part of it.")

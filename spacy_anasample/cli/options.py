@@ -44,9 +44,26 @@ Pronouns = Annotated[
 MentionsOption = Annotated[
     Mentions, typer.Option("--mentions", help="`all` adds names, nouns, speakers and pronominal adverbs.")
 ]
+KnownFile = Annotated[
+    Path | None, typer.Option("--known", help="A CSV of known names: name, aliases, gender, type.")
+]
 Level = Annotated[str | None, typer.Option(help="The MMAX2 level with the coreference, where several fit.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace an existing output.")]
 ConfigName = Annotated[str, typer.Option("--config", help="A shipped set-up or a config file.")]
+
+
+class Format(StrEnum):
+    """The formats that `resolve` and `convert` write."""
+
+    TEXT = "text"
+    JSONL = "jsonl"
+    CONLLU = "conllu"
+    HTML = "html"
+    REWRITTEN = "rewritten"
+    ENTITIES = "entities"
+    MENTIONS = "mentions"
+    MARKED = "marked"
+    WEBANNO = "webanno"
 
 
 def kinds_of(pronouns: list[str] | None) -> list[str] | None:

@@ -1,11 +1,11 @@
 """`anasample resolve`."""
 
+import json
 import os
 import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
-from enum import StrEnum
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -29,10 +29,13 @@ from ..texts.formats.jsonl import error_line
 from ..texts.inputs import KIND_BY_SUFFIX, STANDARD_INPUT, InputKind, Source, list_sources, read_texts
 from ..texts.items import Item, Problem, Text
 from ..texts.journal import Journal
+from ..texts.known import read_known
 from ..texts.layouts import PROSE, Layout
 from ..texts.worker import Settings
 from .options import (
     Force,
+    Format,
+    KnownFile,
     Mentions,
     MentionsOption,
     ModelName,
@@ -44,20 +47,6 @@ from .options import (
     kinds_of,
     warn,
 )
-
-
-class Format(StrEnum):
-    """The values of `--format`."""
-
-    TEXT = "text"
-    JSONL = "jsonl"
-    CONLLU = "conllu"
-    HTML = "html"
-    REWRITTEN = "rewritten"
-    ENTITIES = "entities"
-    MARKED = "marked"
-    WEBANNO = "webanno"
-
 
 # Plain prose under these suffixes would be a broken file.
 _WITH_MARKUP = {InputKind.HTML, InputKind.DOCX, InputKind.SRT, InputKind.EML, InputKind.XML}
@@ -159,12 +148,15 @@ def resolve(
     threshold: Threshold = None,
     rewrite_threshold: RewriteThreshold = REWRITE_THRESHOLD,
     pronouns: Pronouns = None,
+    known: KnownFile = None,
     pipeline: Pipeline = DEFAULT_PIPELINE,
 ) -> None:
     """Link the pronouns of German text to their antecedents."""
     if text is not None and files:
         raise AnasampleError("Give files or --text, not both.")
     sources = [] if text is not None else _sources(files or [], output)
+    if output and known:
+        check_output(output, [known])
     name, kinds = _format(output_format, output, rewrite, keep_errors), kinds_of(pronouns)
     load_model(model).kinds_for(Request(kinds=kinds, mentions=mentions))
     is_coloured = name == "text" and not output and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
@@ -178,6 +170,7 @@ def resolve(
         "terminal" if is_coloured else name,
         rewrite or name == "rewritten",
         rewrite_threshold,
+        json.dumps(read_known(known) if known else []),
     )
 
     def read() -> tuple[Iterator[Item], Writer]:

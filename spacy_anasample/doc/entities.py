@@ -9,8 +9,12 @@ from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span, Token
 
+from ..decoding.resolution import Cluster
 from ..grammar.agreement import FEMININE, MASCULINE, NEUTER, PLURAL
+from ..grammar.markables import Markables
+from ..grammar.phrases import head_of
 from .cleaning import one_line
+from .descriptions import Description, describe
 from .migration import mentions_of_version_1
 from .store import (
     MENTIONS,
@@ -42,12 +46,16 @@ class Entity:
     gender: str | None
     number: str | None
     members: tuple[int, ...]
+    label: str | None
+    type: str
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON form, with offsets in characters."""
         return {
             "id": self.id,
             "name": None if self.name is None else one_line(self.name.text),
+            "label": self.label,
+            "type": self.type,
             "mentions": [[span.start_char, span.end_char] for span in self.mentions],
             "gender": self.gender,
             "number": self.number,
@@ -60,6 +68,7 @@ class Outline:
     """An entity in token numbers, which hold no reference to their Doc."""
 
     values: int
+    description: Description
     kinds: dict[Extent, str] = field(default_factory=dict)  # of each mention, in text order
     name: Extent | None = None
     members: list[int] = field(default_factory=list)
@@ -104,7 +113,9 @@ def _read_index(doc: Doc) -> Index:
     for extent, (identity, *others), mention in sorted(found, key=lambda item: item[0]):
         if extent not in taken:  # a merge may have made two mentions one
             taken.add(extent)
-            outline, members[identity] = outlines.setdefault(identity, Outline(mention.values)), others
+            if identity not in outlines:
+                outlines[identity] = Outline(mention.values, Description(mention.label, mention.type))
+            outline, members[identity] = outlines[identity], others
             outline.kinds[extent] = mention.kind
             outline.name = extent if mention.is_name else outline.name
     # A pronoun alone is what is left of an entity that was cut off.
@@ -121,6 +132,31 @@ def _read_index(doc: Doc) -> Index:
     return Index([outlines[identity] for identity in kept], by_mention, by_token, numbers)
 
 
+def _describe_anew(doc: Doc, outlines: list[Outline]) -> None:
+    """Work out the labels and types that Docs before version 3 lack. That takes their parse."""
+    old = [number for number, outline in enumerate(outlines) if not outline.description.type]
+    for outline in (outlines[number] for number in old):
+        outline.description = Description(outline.name and one_line(doc[slice(*outline.name)].text), "other")
+    if not (old and doc.has_annotation("DEP") and doc.has_annotation("TAG")):
+        return
+    m = Markables([doc], full=True)
+    rows = {(phrase.start, phrase.end): row for row, phrase in enumerate(m.phrases)}
+
+    def row_of(extent: Extent | None) -> int:
+        return rows.get(extent, m.simple_at.get(head_of(m.parse, *extent), -1)) if extent else -1
+
+    clusters = {}
+    for number in old:
+        outline = outlines[number]
+        mentions = [row for row in map(row_of, outline.kinds) if row >= 0]
+        members = [row for n in outline.members if (row := row_of(next(iter(outlines[n].kinds)))) >= 0]
+        if mentions:
+            clusters[number] = Cluster(mentions, row_of(outline.name), outline.values, members)
+    for number, description in zip(clusters, describe(m, list(clusters.values())), strict=True):
+        if not (outlines[number].description.label and description.label is None):
+            outlines[number].description = description
+
+
 def index_of(doc: Doc) -> Index:
     """The Doc's index, read again after a merge of tokens or another run of the resolver."""
     data = data_of(doc)
@@ -128,6 +164,7 @@ def index_of(doc: Doc) -> Index:
     known, index = _INDEXES.get(doc, (None, None))
     if index is None or known != stamp:
         _INDEXES[doc] = stamp, (index := _read_index(doc))
+        _describe_anew(doc, index.outlines)
     return index
 
 
@@ -140,6 +177,7 @@ def _entity(doc: Doc, number: int, outline: Outline) -> Entity:
         _GENDERS.get(values),
         "plural" if values == PLURAL else None if values & PLURAL else "singular",
         tuple(outline.members),
+        *outline.description,
     )
 
 

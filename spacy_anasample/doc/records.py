@@ -7,6 +7,7 @@ from typing import Any
 from ..decoding.resolution import Resolution
 from ..grammar.markables import Markables
 from ..grammar.pronouns import KINDS, Kind
+from .descriptions import describe
 from .store import (
     LINK,
     MENTIONS,
@@ -90,7 +91,7 @@ def records_by_doc(
         records[docs[row]][key(UNLINKED, origin)] = (VERSION, _seen_from(origin, pronoun))
 
     first_of = {row: entity.mentions[0] for entity in resolution.entities for row in entity.mentions}
-    for entity in resolution.entities:
+    for entity, description in zip(resolution.entities, describe(m, resolution.entities), strict=True):
         for row in entity.mentions:
             origin, *_ = place = phrase(row)
             mention = MentionRecord(
@@ -100,6 +101,7 @@ def records_by_doc(
                 bool(row == entity.name and m.is_noun_phrase[row]),
                 entity.values,
                 tuple(_seen_from(origin, phrase(first_of[member])) for member in entity.members),
+                *description,
             )
             _add(records[docs[row]], key(MENTIONS, origin), mention)
     for speech in resolution.speeches:

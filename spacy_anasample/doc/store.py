@@ -60,6 +60,8 @@ class MentionRecord(NamedTuple):
     is_name: bool  # this mention names its entity best
     values: int  # the entity's gender and number
     members: Sequence[Place]  # of a group: the first mention of each
+    label: str | None = None  # the entity's, like the type; both from version 3
+    type: str = ""
 
 
 class QuotationRecord(NamedTuple):

@@ -14,6 +14,7 @@ from .words import WORDS
 MASCULINE, FEMININE, NEUTER, PLURAL = 1, 2, 4, 8
 SINGULAR = MASCULINE | FEMININE | NEUTER
 ANY = SINGULAR | PLURAL
+TITLES = WORDS["female_titles"] | WORDS["male_titles"]
 _GENDERS = {"Masc": MASCULINE, "Fem": FEMININE, "Neut": NEUTER}
 _CLAUSE_OPENERS = frozenset({"", ".", "!", "?", ":", "und", "aber", "denn", "doch", "oder"})
 _PARTICIPLE = re.compile(r"(Be|Ge|Ver|\w+ge)\w{3,}ten|\w{4,}enden")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..errors import AnasampleError, unknown_choice
-from .agreement import FEMININE, MASCULINE, NEUTER, first_name_gender
+from .agreement import FEMININE, MASCULINE, NEUTER, TITLES, first_name_gender
 from .lexicon import Trait, lexicon
 from .parse import Parse, tokens_where
 from .words import WORDS
@@ -65,7 +65,7 @@ class Entry:
             return self.type
         if last.lower() in WORDS["legal_forms"]:
             return "organisation"
-        if first.lower() in WORDS["female_titles"] | WORDS["male_titles"]:
+        if first.lower() in TITLES:
             return "person"
         traits = lexicon().traits[lexicon().exact_row(last)]
         may_be_person = first_name_gender(first) or traits[Trait.GROUP] + traits[Trait.PLACE] < 0.5

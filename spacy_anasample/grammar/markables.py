@@ -274,7 +274,7 @@ class Markables:
         first = list(range(len(self)))
         apposed = (self.function == Function.APPOSITION) & (self.container >= 0) & self.is_noun_phrase
         anchors = dict(zip(np.flatnonzero(apposed).tolist(), self.container[apposed].tolist(), strict=True))
-        abbreviated = {row: full for row in self.bearers if (full := self._abbreviated_by(row)) >= 0}
+        abbreviated = {row: full for row in self.bearers if (full := self.abbreviated_by(row)) >= 0}
         first_known: dict[tuple[int, Entry], int] = {}
         for row in sorted({*self.bearers, *anchors, *self.known}):
             if row in self.bearers:
@@ -293,7 +293,7 @@ class Markables:
         rows = np.flatnonzero(self.identity != np.arange(len(self)))
         return zip(rows.tolist(), self.identity[rows].tolist(), strict=True)
 
-    def _abbreviated_by(self, row: int) -> int:
+    def abbreviated_by(self, row: int) -> int:
         """For the `RMW` of `die Rheinischen Motorenwerke (RMW)`, the phrase before the bracket. Else -1."""
         parse, head = self.parse, self.phrases[row].head
         if parse.word_at(parse.before(head)) != "(" or parse.word_at(parse.after(head)) != ")":

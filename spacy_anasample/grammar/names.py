@@ -10,6 +10,7 @@ from .agreement import (
     MASCULINE,
     PLURAL,
     SINGULAR,
+    TITLES,
     Agreement,
     first_name_gender,
     noun_agreement,
@@ -72,7 +73,7 @@ def _is_title(parse: Parse, token: int, following: int) -> bool:
     word = parse.words[token]
     if parse.words[following] == "&":
         return False
-    if word.lower() in WORDS["female_titles"] or word.lower() in WORDS["male_titles"]:
+    if word.lower() in TITLES:
         return True
     traits = lexicon().traits[lexicon().exact_row(word)]
     if parse.tags[token] == "NE" and traits[Trait.MALE_NAME] + traits[Trait.FEMALE_NAME] > 0.3:
@@ -117,7 +118,7 @@ def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str,
     if not tokens or tokens[-1] < core[-1]:
         # Surnames such as Koch are often tagged as nouns.
         last = core[-1]
-        follows_name = bool(tokens) or parse.lower[core[0]] in WORDS["name_affixes"]
+        follows_name = bool(tokens) or parse.lower[core[0]] in WORDS["name_affixes"] | TITLES
         is_bare = not has_determiner or phrase.start in parse.label_names  # DER WIRT
         if (follows_name and len(core) > 1) or (parse.entities[last] == "PER" and is_bare):
             tokens.append(last)
@@ -142,6 +143,7 @@ class NameIndex:
         self._parse, self._couples, self._mothers = parse, couples, mothers
         self._by_word: dict[str, list[Bearer]] = {}
         self._by_entry: dict[Entry, Bearer] = {}
+        self._families: set[str] = set()
 
     def add_known(self, index: int, entry: Entry) -> Bearer:
         """The bearer of a name that the user knows. Earlier parts of that name, such as `Lind`, join it."""
@@ -223,8 +225,10 @@ class NameIndex:
         """A name without the ending of its case."""
         word = words[-1]
         if self._parse.lower[phrase.start] in ("die", "den") and len(words) == 1:  # die Roths
+            if word not in self._by_word:
+                self._families.add(word)
             return words
-        if word in self._by_word:
+        if word in self._by_word and word not in self._families:
             return words
         if not lexicon().has(word.capitalize()):
             for ending in ("n", "ns", "en", "ens"):  # older prose has `Lenen` and `Fritzens`

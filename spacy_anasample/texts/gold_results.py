@@ -1,15 +1,24 @@
 """Gold Docs in the formats that `anasample convert` writes beside `.spacy`."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from ..candidates.ranking import Option
 from ..corpora import gold
+from ..decoding.assembly import Decisions, assemble
+from ..decoding.resolution import Speech
+from ..doc import store
+from ..doc.records import records_by_doc
+from ..grammar.known import Known
 from ..grammar.markables import Markables
+from ..grammar.persons import Person
 from ..grammar.pronouns import KINDS, Kind
 from ..learning.labels import Labels, Status
 from ..support.json_text import plain_json
+from ..voices.assignment import add_voices
 from .items import Extent, Text
 from .result import PlainEntity, Result, unmoved
 
@@ -40,6 +49,46 @@ def left_out(doc: Doc, output_format: str) -> Counter[str]:
             "marks of non-referring pronouns, which CoNLL-U does not hold": marks,
         }
     )
+
+
+def _speeches(m: Markables, sets: list[list[int]]) -> list[Speech]:
+    """The corpus's `ich` and `du` show who speaks a turn to whom. Where it has none, the model decides."""
+    third_persons = ([row for row in rows if m.person[row] == Person.THIRD] for rows in sets)
+    guessed = Decisions(list(filter(None, third_persons)))
+    add_voices(m, guessed, 0.0)
+    present = {(int(m.turn[row]), int(m.person[row])): row for rows in sets for row in rows}
+    speeches = []
+    for turn, speaker, addressee, score in guessed.speeches:
+        if (turn, Person.SPEAKER) in present:
+            speaker, score = present[turn, Person.SPEAKER], 1.0
+        addressee = present.get((turn, Person.ADDRESSEE), present.get((turn, Person.POLITE), addressee))
+        speeches.append(Speech(turn, speaker, addressee, score))
+    return speeches
+
+
+def resolved_result(doc: Doc, known: Known | None, rewrite: bool) -> Result:
+    """What `resolve` would give if the model had found the gold chains, each link with the score 1."""
+    m = Markables([doc], gold.MARKABLES, full=True, known=known)
+    labels, sets, taken = Labels(m, [doc]), [], {-1}
+    for chain in [*labels.chains, *([mention] for mention in labels.singletons)]:
+        if rows := sorted({mention.row for mention in chain} - taken):
+            sets.append(rows)
+            taken.update(rows)
+    decided = Decisions(sets, groups=labels.groups, speeches=_speeches(m, sets))
+    for rows in sets:
+        first = next((row for row in rows if m.is_noun_phrase[row]), rows[0])
+        anaphors = (row for row in rows if row != first and m.kind[row] != Kind.NONE)
+        decided.chosen |= {row: [Option(first, 1.0)] for row in anaphors}
+    resolution = assemble(m, decided)
+    # A name that has lost its brackets is no entity.
+    wanted = {*taken, *(row for speech in decided.speeches for row in speech.people)}
+    wanted.update(labels.groups, *labels.groups.values())
+    entities = [entity for entity in resolution.entities if entity.mentions[0] in wanted]
+    store.write(copy := doc.copy(), *records_by_doc(replace(resolution, entities=entities), {}))
+    result = Result(Text(str(gold.about(doc)["id"]), doc.text, ""))
+    result.add(copy, unmoved, rewrite)
+    result.add_sentences(doc, unmoved)
+    return result
 
 
 def result_of(doc: Doc) -> Result:

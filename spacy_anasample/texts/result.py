@@ -1,15 +1,17 @@
 """A resolved text as plain values and character offsets, free of any Doc."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..doc.cleaning import one_line
+from ..doc.cleaning import CleanText, one_line
 from ..doc.entities import get_entities, index_of
 from ..doc.links import get_links, unlinked_words
+from ..doc.quotations import get_quotations
 from ..rewriting.replacements import Replacement, get_replacements
 from .items import Extent, Sentence, Text, Word
 
@@ -30,21 +32,31 @@ class PlainLink(NamedTuple):
     candidates: list[tuple[str, float]]
 
 
+class PlainQuotation(NamedTuple):
+    """The fields of `Quotation.to_dict()`."""
+
+    span: Extent
+    speaker: int | None
+    addressee: int | None
+    score: float
+
+
 @dataclass
 class PlainEntity:
     """An entity, with the kind of each of its mentions."""
 
     id: int
     name: str | None
+    label: str | None = None
+    type: str = "other"
+    mentions: dict[Extent, str] = field(default_factory=dict)
     gender: str | None = None
     number: str | None = None
     members: list[int] = field(default_factory=list)
-    mentions: dict[Extent, str] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         """As `Entity.to_dict()`."""
-        values = vars(self) | {"mentions": list(self.mentions)}
-        return {key: values[key] for key in ("id", "name", "mentions", "gender", "number", "members")}
+        return vars(self) | {"mentions": list(self.mentions)}
 
 
 @dataclass
@@ -54,6 +66,7 @@ class Result:
     source: Text
     links: list[PlainLink] = field(default_factory=list)
     entities: list[PlainEntity] = field(default_factory=list)
+    quotations: list[PlainQuotation] = field(default_factory=list)
     unlinked: list[Extent] = field(default_factory=list)
     replacements: list[Replacement] | None = None
     sentences: list[Sentence] = field(default_factory=list)
@@ -68,6 +81,10 @@ class Result:
                 told |= {"entity_id": ids[told["entity_id"]]}
                 candidates = [(one_line(span.text), score) for span, score in link.candidates]
                 self.links.append(PlainLink(**told, candidates=candidates))
+        for quotation in get_quotations(doc):
+            speaker, addressee = (ids[e.id] if e else None for e in (quotation.speaker, quotation.addressee))
+            extent = move(quotation.span.start_char, quotation.span.end_char)
+            self.quotations.append(PlainQuotation(extent, speaker, addressee, quotation.score))
         self.unlinked += [move(word.start_char, word.end_char) for word in unlinked_words(doc)]
         if rewrite:
             self.replacements = (self.replacements or []) + [
@@ -77,15 +94,13 @@ class Result:
 
     def _add_entities(self, doc: Doc, move: Move) -> list[int]:
         """The id of each of the Doc's entities. A name from an earlier part keeps its id."""
-        earlier = {entity.name: entity for entity in self.entities if "name" in entity.mentions.values()}
+        earlier = {entity.label: entity for entity in self.entities if "name" in entity.mentions.values()}
         found = []
         for entity, outline in zip(get_entities(doc), index_of(doc).outlines, strict=True):
-            name = entity.to_dict()["name"]
-            plain = earlier.get(name) if "name" in outline.kinds.values() else None
+            plain = earlier.get(entity.label) if "name" in outline.kinds.values() else None
             if plain is None:
-                self.entities.append(
-                    plain := PlainEntity(len(self.entities), name, entity.gender, entity.number)
-                )
+                told = entity.to_dict() | {"id": len(self.entities), "mentions": {}, "members": []}
+                self.entities.append(plain := PlainEntity(**told))
             extents = (move(span.start_char, span.end_char) for span in entity.mentions)
             plain.mentions.update(zip(extents, outline.kinds.values(), strict=True))
             found.append((plain, entity.members))
@@ -98,15 +113,25 @@ class Result:
         """Take in the Doc's parse, as rows of CoNLL-U."""
         self.sentences += [Sentence([], words) for span in doc.sents if (words := _words(span, move))]
 
-    def segments(self) -> Iterator[tuple[str, PlainEntity | None, PlainLink | None]]:
-        """The text in runs, each with the entity of the innermost mention over it, and its link if any."""
+    def paragraphs(self) -> list[Extent]:
+        """The paragraphs of the text, as the resolver sees them."""
+        clean = CleanText(self.source.text)
+        return [clean.original_extent(*match.span()) for match in re.finditer(".+", clean.text)]
+
+    def segments(
+        self, cuts: Iterable[int] = ()
+    ) -> Iterator[tuple[str, PlainEntity | None, PlainLink | None]]:
+        """The text in runs, each with the entity of the innermost mention over it, and its link if any.
+
+        A run also ends at each of the `cuts`.
+        """
         text, links = self.source.text, {link.pronoun: link for link in self.links}
         opening: dict[int, list[tuple[int, int]]] = {}
         for entity in self.entities:
             for start, end in entity.mentions:
                 opening.setdefault(start, []).append((end, entity.id))
         ends = (end for mentions in opening.values() for end, _ in mentions)
-        cuts = {0, len(text), *opening, *ends, *(offset for extent in links for offset in extent)}
+        cuts = {0, len(text), *cuts, *opening, *ends, *(offset for extent in links for offset in extent)}
         around: list[tuple[int, int]] = []
         for start, stop in pairwise(sorted(cuts)):
             around = [(end, n) for end, n in around if end > start] + sorted(

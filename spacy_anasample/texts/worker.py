@@ -1,5 +1,6 @@
 """Resolve and format a batch of texts, in whichever process or machine it is sent to."""
 
+import json
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -37,6 +38,7 @@ class Settings:
     format: str
     rewrite: bool = False
     rewrite_threshold: float = REWRITE_THRESHOLD
+    known: str = "[]"  # as JSON, which is quick to hash and to send with each batch
 
 
 class Tools(NamedTuple):
@@ -59,7 +61,8 @@ def _tools(settings: Settings, run: str) -> Tools:
         config = {
             key: getattr(settings, key) for key in ("model", "mentions", "threshold", "rewrite_threshold")
         }
-        resolver = parser.create_pipe(FACTORY, config=config | {"pronouns": pronouns and list(pronouns)})
+        config |= {"pronouns": pronouns and list(pronouns), "known": json.loads(settings.known)}
+        resolver = parser.create_pipe(FACTORY, config=config)
         resolver(parser("Sie prüft ihren Aufbau."))  # an unfit pipeline ends the run, not each text
         _LOADED[settings, run] = Tools(parser, cast(AnaphoraResolver, resolver))
     return _LOADED[settings, run]

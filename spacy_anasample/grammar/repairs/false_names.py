@@ -98,6 +98,27 @@ def _part_objects(parse: Parse, names: list[int]) -> None:
             parse.tags[token], parse.deps[token], parse.entities[token] = "NN", "oa", ""
 
 
+def _free_common_nouns(parse: Parse, names: list[int]) -> None:
+    """In one Doc, a noun that is taken for a person once (`Reiher`), or is never bare (`eine Droschke`)."""
+    openings: dict[str, list[int]] = {}
+    for token in names:
+        openings.setdefault(parse.words[token], []).append(parse.child(token, "nk", "pnc"))
+    common = {
+        word
+        for word, tokens in openings.items()
+        if all(parse.tag_at(token) in ("ART", "PPOSAT") for token in tokens)
+        and any(parse.lower[token].startswith("ein") for token in tokens)
+    }
+    for token in names:
+        word, traits = parse.words[token], lexicon().traits[lexicon().exact_row(parse.words[token])]
+        is_alone = "N" not in (parse.tag_at(parse.before(token))[:1], parse.tag_at(parse.after(token))[:1])
+        is_thing = traits[Trait.ANIMAL] + traits[Trait.THING] + traits[Trait.ABSTRACT] > 0.7
+        is_slip = parse.tags[token] == "NN" and is_thing and len(openings[word]) == 1
+        is_slip = is_slip and parse.deps[token] != "sb"  # `sagte Vogel`
+        if is_alone and word.istitle() and (word in common or is_slip) and not first_name_gender(word):
+            parse.tags[token], parse.entities[token] = "NN", ""
+
+
 def mend(parse: Parse) -> None:
     """Apply all of these repairs."""
     by_doc: dict[int, list[int]] = {}
@@ -118,4 +139,5 @@ def mend(parse: Parse) -> None:
             by_doc.setdefault(int(parse.doc_of[token]), []).append(token)
     for doc, names in by_doc.items():
         _part_objects(parse, names)
+        _free_common_nouns(parse, names)
         _free_opening_words(parse, names, parse.offsets[doc], parse.offsets[doc + 1])

@@ -1,10 +1,9 @@
 """Make one phrase of each name that the user knows, whatever the tagger took it for."""
 
-from ..agreement import FEMININE, MASCULINE, first_name_gender
+from ..agreement import FEMININE, MASCULINE, TITLES, first_name_gender
 from ..known import Known, Match
 from ..lexicon import Trait, is_human, lexicon
 from ..parse import Parse
-from ..words import WORDS
 from .names import part_owner
 
 _ENTITY_LABELS = {"person": "PER", "organisation": "ORG", "place": "LOC"}
@@ -66,7 +65,7 @@ def _join(parse: Parse, match: Match) -> int:
     for token in tokens:
         if token != head and not parse.is_below(head, token):
             parse.attach(token, head, "pnc")
-        is_title = parse.lower[token] in WORDS["female_titles"] | WORDS["male_titles"]
+        is_title = parse.lower[token] in TITLES
         is_name = token == head or parse.words[token][0].isupper() or parse.tags[token][0] in "$V"
         parse.tags[token] = "NN" if is_title else "NE" if is_name else parse.tags[token]
         parse.entities[token] = _ENTITY_LABELS.get(match.alias.entry.likely_type, parse.entities[token])

@@ -1,6 +1,7 @@
 """Mend what the parser takes for a part of a name, and what it leaves out of one."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 
 from ..agreement import FEMININE, MASCULINE, first_name_gender, is_plural_verb, word_values
@@ -163,8 +164,24 @@ def _part_preposition(parse: Parse, token: int) -> None:
         parse.tags[token], parse.deps[token] = "APPR", "ac"
 
 
+def _spread_people(parse: Parse) -> None:
+    """A strange word that a Doc mostly has as a person's name is one also where the tagger missed that."""
+    as_person = Counter((parse.doc_of[t], parse.words[t]) for t in tokens_where(parse.entities, {"PER"}))
+    strange = {word for _, word in as_person if word.istitle() and not lexicon().has(word)}
+    bare = [
+        (token, (parse.doc_of[token], parse.words[token]))
+        for token in tokens_where(parse.words, strange)
+        if parse.tags[token] in ("NN", "NE") and parse.tag_at(parse.child(token, "nk")) not in _DETERMINERS
+    ]
+    by_label = Counter((name, parse.entities[token]) for token, name in bare)
+    for token, name in bare:
+        if as_person[name] > max(1, by_label[name, "LOC"], by_label[name, "ORG"], by_label[name, "MISC"]):
+            parse.tags[token], parse.entities[token] = "NE", "PER"
+
+
 def mend(parse: Parse) -> None:
     """Apply all of these repairs."""
+    _spread_people(parse)
     names = {(parse.doc_of[token], parse.words[token]) for token in tokens_where(parse.entities, {"PER"})}
     for token in tokens_where(parse.tags, {"NE", "NN"}):
         head = _join_title(parse, token) if parse.tags[token] == "NE" else token

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..result import Result
-from . import corefud, entities, html, jsonl, marked, text, webanno
+from . import corefud, html, jsonl, marked, tables, text, webanno
 
 
 class Writer(NamedTuple):
@@ -24,7 +24,8 @@ WRITERS = {
     "jsonl": Writer(jsonl.line),
     "conllu": Writer(corefud.document, needs_words=True),
     "html": Writer(html.section, html.OPENING, html.CLOSING),
-    "entities": Writer(entities.rows, entities.HEADER),
+    "entities": Writer(tables.entity_rows, tables.ENTITIES_HEADER),
+    "mentions": Writer(tables.mention_rows, tables.MENTIONS_HEADER, needs_words=True),
     "marked": Writer(marked.document),
     "webanno": Writer(webanno.document, needs_words=True),
 }

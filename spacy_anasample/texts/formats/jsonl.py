@@ -30,6 +30,7 @@ def line(result: Result, number: int) -> str:
         "text": source.text,
         "links": [{k: v for k, v in link._asdict().items() if k != "candidates"} for link in result.links],
         "entities": [entity.to_dict() for entity in result.entities],
+        "quotations": [quotation._asdict() for quotation in result.quotations],
         "unlinked": result.unlinked,
     }
     if result.replacements is not None:

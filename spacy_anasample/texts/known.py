@@ -1,0 +1,37 @@
+"""The table of `--known`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from ..errors import AnasampleError, bad_file
+from ..grammar.known import FIELDS, Entry
+from .inputs import InputKind, Source, read_texts
+from .items import Problem, Text
+
+
+def _entry(row: Text) -> dict[str, Any]:
+    """Other columns, such as a user's notes, are left out."""
+    cells = {key.strip().lower(): json.loads(value).strip() for key, value in row.fields.items()}
+    aliases = [alias.strip() for alias in cells.get("aliases", "").split("|") if alias.strip()]
+    values = (row.text.strip(), aliases, cells.get("gender", "").lower(), cells.get("type", "").lower())
+    return {key: value for key, value in zip(FIELDS, values, strict=True) if value}
+
+
+def read_known(path: Path) -> list[dict[str, Any]]:
+    """The entries for the setting `known`. The first bad row is an error."""
+    entries, names = [], set[str]()
+    source = Source(path, str(path))
+    kind = InputKind.TSV if source.kind == InputKind.TSV else InputKind.CSV
+    for row in read_texts([source], kind, "name"):
+        if isinstance(row, Problem):
+            remedy = "Put a header above the rows, such as name;aliases;gender;type."
+            raise AnasampleError(row.message.replace("Name one with --field.", remedy))
+        entries.append(_entry(row))
+        try:
+            Entry.checked(entries[-1], names)
+        except AnasampleError as error:
+            raise bad_file(row.place, str(error)) from None
+    if not entries:
+        raise bad_file(path, "has no names. Give each a row below the header.")
+    return entries
