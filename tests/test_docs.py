@@ -1,12 +1,12 @@
 import json
 import re
 import shlex
-import threading
+from functools import partial
+from itertools import product
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
-from wsgiref.simple_server import make_server
 
 import pytest
+from fastapi.testclient import TestClient
 
 from spacy_anasample.corpora.reading import SAMPLE
 
@@ -27,12 +27,32 @@ def test_examples_run(name):
 
 def test_examples_of_the_api_run_and_its_web_service_answers():
     exec(blocks_of("docs/api.md", "python"), names := {})
-    with make_server("127.0.0.1", 0, names["service"]) as server:
-        threading.Thread(target=server.handle_request, daemon=True).start()
-        address, text = f"http://127.0.0.1:{server.server_port}", "Der Bär brummt. Er hat Hunger."
-        answer = json.load(build_opener(ProxyHandler({})).open(address, text.encode()))
-    assert answer["links"][0]["antecedent"] == [0, 7]
-    assert answer["entities"][0]["name"] == "Der Bär"
+    post, as_json = partial(TestClient(names["app"]).post, "/resolve"), {"content-type": "application/json"}
+    answer = post(json={"text": "Der Bär brummt. Er hat Hunger."}).json()
+    assert (answer["links"][0]["antecedent"], answer["entities"][0]["label"]) == ([0, 7], "Bär")
+    assert answer["rewritten"] == "Der Bär brummt. Der Bär hat Hunger."
+    bodies = [
+        b"\xff\xfe\xfd",
+        b"Prosa",
+        b'{"text": 1}',
+        b'{"text": "\\ud800"}',
+        b'{"text": "%s"}' % (b"a" * 100_001),
+    ]
+    for body, headers in product(bodies, [as_json, {}]):
+        assert post(content=body, headers=headers).status_code in (400, 422)
+    assert post(content=b" " * 1_000_001).status_code == post(content=iter([b"{}"])).status_code == 413
+
+
+def test_the_tables_answer_who_speaks_and_who_appears_with_whom(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("cast.csv").write_text(blocks_of("docs/cli.md", "csv"), "utf-8")
+    story = "„Kommst du mit?“, fragte Paul.\n\n„Nein“, sagte Evchen.\n\nPaul sah die Chefin an."
+    Path("novel.txt").write_text(story, "utf-8")
+    run(*shlex.split(blocks_of("docs/cli.md", "sh").splitlines()[-1])[1:])
+    exec(blocks_of("docs/cli.md", "python"), names := {})
+    assert names["words"].to_dict() == {"Eva Lind": 1, "Paul": 3}
+    assert list(names["together"].index) == [("Eva Lind", "Paul")]
+    assert names["rows"].score.dropna().between(0, 1).all()
 
 
 def test_the_loop_leads_from_raw_text_to_the_comparison(run, tmp_path, monkeypatch):
@@ -45,7 +65,7 @@ def test_the_loop_leads_from_raw_text_to_the_comparison(run, tmp_path, monkeypat
     assert re.search(r"F1 on \d held-out texts: [\d.]+ before", printed)
     assert "links differ from those of default" in printed
     assert "CoNLL" in printed
-    assert "Försterin;feminine;singular" in (tmp_path / "entities.csv").read_text("utf-8")
+    assert "Försterin;feminine;singular" in (tmp_path / "who.csv").read_text("utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -45,7 +45,7 @@ def _nominative(m: Markables, row: int) -> str:
         return stem if has_ending and word_values(stem).likely & PLURAL else word
     if word != lemma and word.startswith(lemma) and m.parse.morphs[head].case != "Nom":
         return lemma
-    is_weak = word.endswith("en") and is_human(word)  # dem Alten
+    is_weak = word.endswith("en") and (is_human(word) or is_human(stem))  # dem Alten
     is_old_dative = word.endswith("e") and is_dative and m.likely[row] != FEMININE  # dem Traume
     return stem if (is_weak or is_old_dative) and lexicon().has(stem) else word
 
@@ -68,7 +68,10 @@ def _name_label(m: Markables, row: int) -> str:
     first, last = (tokens[0], tokens[-1]) if tokens else (phrase.core[0], phrase.core[-1])
     if bearer.is_firm:
         last = phrase.core[-1]
-    name = [parse.words[token] + " " * parse.spaces[token] for token in range(first, last + 1)]
+    name = [
+        parse.words[token][: len(parse.lower[token])] + " " * parse.spaces[token]
+        for token in range(first, last + 1)
+    ]
     if parse.lower[last] not in bearer.words:
         bases = (
             word for word in bearer.words if re.fullmatch(re.escape(word) + _CASE_ENDING, parse.lower[last])

@@ -135,7 +135,7 @@ def word_values(word: str) -> WordValues:
 @lru_cache(maxsize=100_000)
 def first_name_gender(word: str) -> int:
     """The gender of a first name, or 0 for another word or a name that has both."""
-    name = word.partition("-")[0]
+    name = word.partition("-")[0].removesuffix(".")
     row = lexicon().exact_row(name)
     male, female = lexicon().traits[row, Trait.MALE_NAME : Trait.FEMALE_NAME + 1].tolist()
     if name.lower() in WORDS["male_names"] or name.lower() in WORDS["female_names"]:

@@ -21,6 +21,11 @@ _CASE_ENDINGS = ("s", "n", "es", "en", "ns", "ens")
 _ADJECTIVE_ENDING = re.compile(r"(?<=\w{3})e[mnrs]$")
 
 
+def _tidy(name: str) -> str:
+    """spaCy's config doubles each `$` when a pipeline is saved."""
+    return re.sub(r"\$+", "$", " ".join(unicodedata.normalize("NFC", name).split()))
+
+
 @dataclass(frozen=True, eq=False)
 class Entry:
     """One known entity."""
@@ -47,15 +52,23 @@ class Entry:
             raise unknown_choice("gender", gender, GENDERS)
         if kind not in ("", *TYPES):
             raise unknown_choice("type", kind, TYPES)
-        if (name := " ".join(unicodedata.normalize("NFC", name).split())) in names:
+        if (name := _tidy(name)) in names:
             raise AnasampleError(f"{name!r} is listed twice. Join the two entries, or name them apart.")
         names.add(name)
-        return cls(name, tuple(aliases), GENDERS.get(gender, 0), kind)
+        return cls(name, tuple(map(_tidy, aliases)), GENDERS.get(gender, 0), kind)
 
     @property
     def words(self) -> set[str]:
         """Those of its name and aliases, in lower case."""
         return set(" ".join([self.name, *self.aliases]).lower().split())
+
+    @property
+    def likely_gender(self) -> int:
+        """The given gender, else that of a title or a first name, else 0."""
+        first = self.name.split()[0]
+        if first.lower() in TITLES and not self.gender:
+            return FEMININE if first.lower() in WORDS["female_titles"] else MASCULINE
+        return self.gender or first_name_gender(first)
 
     @property
     def likely_type(self) -> str:
@@ -124,7 +137,7 @@ class Known:
                 self._add(alias, entry)
 
     def _add(self, alias: str, entry: Entry) -> None:
-        pieces = _PIECE.findall(unicodedata.normalize("NFC", alias).lower())
+        pieces = _PIECE.findall(alias.lower())
         if not pieces:
             return
         has_article = len(pieces) > 1 and pieces[0] in ("der", "die", "das")

@@ -145,21 +145,20 @@ class NameIndex:
         self._by_entry: dict[Entry, Bearer] = {}
         self._families: set[str] = set()
 
-    def add_known(self, index: int, entry: Entry) -> Bearer:
+    def add_known(self, index: int, phrase: Phrase, entry: Entry) -> Bearer:
         """The bearer of a name that the user knows. Earlier parts of that name, such as `Lind`, join it."""
         if entry not in self._by_entry:
-            self._by_entry[entry] = self._first_known(index, entry)
+            self._by_entry[entry] = self._first_known(index, phrase, entry)
         bearer = self._by_entry[entry]
         bearer.mentions += 1
-        self._remember(
-            bearer, {bearer.words[0], bearer.words[-1]} if entry.likely_type else {bearer.words[-1]}
-        )
+        self._remember(bearer, {bearer.words[0], bearer.words[-1]})
         return bearer
 
-    def _first_known(self, index: int, entry: Entry) -> Bearer:
-        given, is_person = entry.name.lower().split(), entry.likely_type == "person"
+    def _first_known(self, index: int, phrase: Phrase, entry: Entry) -> Bearer:
+        given, is_tagged = entry.name.lower().split(), self._parse.entities[phrase.core[-1]] == "PER"
+        is_person = entry.likely_type == "person" or (is_tagged and not entry.likely_type)
         words = tuple(word for word in given if word not in WORDS["name_affixes"] | _BESIDE_FIRMS)
-        gender = entry.gender & (MASCULINE | FEMININE) if is_person else 0
+        gender = entry.likely_gender & (MASCULINE | FEMININE) if is_person else 0
         named = Bearer(index, words or tuple(given), gender, given[-1] in WORDS["legal_forms"], entry=entry)
         for earlier in self._fitting(named, is_person)[:1]:
             if not earlier.entry:
@@ -235,6 +234,8 @@ class NameIndex:
                 if self._is_person(stem := word.removesuffix(ending)):
                     return (*words[:-1], stem)
         is_genitive = self._parse.deps[phrase.head] == "ag" and phrase.head < self._parse.heads[phrase.head]
+        if first_name_gender(word) and not is_genitive:  # Andreas
+            return words
         for ending in ("'s", "’s", "'", "’", "s"):
             stem = word.removesuffix(ending)
             if stem and stem != word and (stem in self._by_word or is_genitive or ending != "s"):
@@ -345,7 +346,7 @@ def join_names(
             if not words and is_bare and index.knows(parse.lower[phrase.head]):
                 words = (parse.lower[phrase.head],)
             if match and (words or not match.alias.has_article):
-                bearers[row] = index.add_known(row, match.alias.entry)
+                bearers[row] = index.add_known(row, phrase, match.alias.entry)
                 given[row] = words or (parse.lower[phrase.head],)
             elif words:
                 bearers[row], given[row] = index.add(row, phrase, index.uninflected(words, phrase)), words

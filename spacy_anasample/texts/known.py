@@ -1,6 +1,7 @@
 """The table of `--known`."""
 
 import json
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,9 @@ from .items import Problem, Text
 def _entry(row: Text) -> dict[str, Any]:
     """Other columns, such as a user's notes, are left out."""
     cells = {key.strip().lower(): json.loads(value).strip() for key, value in row.fields.items()}
+    for column in cells.keys() - FIELDS:
+        if meant := get_close_matches(column, set(FIELDS[1:]) - cells.keys(), cutoff=0.7):
+            raise AnasampleError(f"the column {column!r} would be ignored. Call it {meant[0]!r}.")
     aliases = [alias.strip() for alias in cells.get("aliases", "").split("|") if alias.strip()]
     values = (row.text.strip(), aliases, cells.get("gender", "").lower(), cells.get("type", "").lower())
     return {key: value for key, value in zip(FIELDS, values, strict=True) if value}
@@ -27,8 +31,8 @@ def read_known(path: Path) -> list[dict[str, Any]]:
         if isinstance(row, Problem):
             remedy = "Put a header above the rows, such as name;aliases;gender;type."
             raise AnasampleError(row.message.replace("Name one with --field.", remedy))
-        entries.append(_entry(row))
         try:
+            entries.append(_entry(row))
             Entry.checked(entries[-1], names)
         except AnasampleError as error:
             raise bad_file(row.place, str(error)) from None

@@ -33,6 +33,8 @@ def test_attributes(resolve_all):
     assert json.loads(json.dumps(eva.to_dict())) == {
         "id": 0,
         "name": "Eva Lind",
+        "label": "Eva Lind",
+        "type": "person",
         "mentions": [[0, 8], [37, 40], [55, 59], [74, 77]],
         "gender": "feminine",
         "number": "singular",

@@ -22,6 +22,14 @@ def annotated_doc(version=1):
 
 def test_links_on_a_doc_version_1():
     assert json.loads(json.dumps(everything(annotated_doc()))) == EXPECTED["doc-1"]
+    described = [(entity.label, entity.type) for entity in annotated_doc()._.anaphora_entities]
+    assert described == [("Eva Lindner", "person"), ("Arzt", "person")]
+
+
+def test_an_old_doc_that_has_lost_its_parse_is_labelled_by_its_names():
+    stored = DocBin(["ORTH"], store_user_data=True, docs=[annotated_doc()])
+    (doc,) = stored.get_docs(spacy.blank("de").vocab)
+    assert doc._.anaphora_entities[0].label == "Eva Lindner"
 
 
 def test_links_on_a_doc_version_2():
@@ -31,6 +39,8 @@ def test_links_on_a_doc_version_2():
         [entity.to_dict() for entity in doc._.anaphora_entities],
         doc._.anaphora_rewritten,
     ]
+    described = [(entity.pop("label"), entity.pop("type")) for entity in found[1]]
+    assert described == [("Eva Lind", "person"), ("Jan", "person"), ("Eva Lind und Jan", "person")]
     assert json.loads(json.dumps(found)) == EXPECTED["doc-2"]
 
 

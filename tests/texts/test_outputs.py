@@ -101,7 +101,7 @@ def test_a_run_starts_afresh_when_its_pipeline_has_changed(run, parser, tmp_path
     assert "Resuming" not in run(*command, status=1).stderr
 
 
-@pytest.mark.parametrize("name", ["x.csv", "x.JSON", "x.conll", "x.spacy.gz"])
+@pytest.mark.parametrize("name", ["x.docx", "x.XML", "x.conll", "x.spacy.gz"])
 def test_gold_docs_are_not_written_under_another_suffix(run, tmp_path, name):
     assert "End --output in one of" in run("convert", "sample", "-o", tmp_path / name, status=1).stderr
 

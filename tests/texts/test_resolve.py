@@ -1,7 +1,6 @@
 import json
 import os
 import pty
-import shutil
 import subprocess
 import sys
 import textwrap
@@ -12,9 +11,7 @@ import udapi
 from helpers import TEXT, records
 from hypothesis import given
 from hypothesis import strategies as st
-from playwright.sync_api import sync_playwright
 
-from spacy_anasample import render
 from spacy_anasample.corpora import read_corpus
 from spacy_anasample.corpora.gold import clusters
 from spacy_anasample.doc import pieces
@@ -156,28 +153,3 @@ def test_explain(run):
     assert "gender or number disagrees" in next(line for line in er.splitlines() if "Die Frau" in line)
     assert "would need a reflexive" in next(line for line in ihn.splitlines() if "Er (6)" in line)
     assert "polite or second person" in ihn
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-def test_the_page_in_a_browser(run, nlp):
-    text = "Die Ärztin ruft die Patientin. Sie hat Zeit.\n\n<script>document.title='x'</script> <b>&amp;"
-    pages = [run("resolve", "--text", text, "--format", "html").stdout, render(nlp(text))._repr_html_()]
-    with sync_playwright() as playwright:
-        arguments = ["--disable-background-networking", "--disable-component-update"]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=arguments)
-        for content in pages:
-            page = browser.new_page()
-            page.set_content(content)
-            assert page.locator("p").inner_text() == text
-            assert page.locator("script").count() == 0
-            colours = page.locator("mark").evaluate_all(
-                "all => all.map(e => getComputedStyle(e).backgroundColor)"
-            )
-            assert colours[0] == colours[1] != "rgba(0, 0, 0, 0)"
-            tooltip = page.get_by_role("tooltip")
-            assert not tooltip.is_visible()
-            page.keyboard.press("Tab")
-            assert all(part in tooltip.inner_text() for part in ("Die Ärztin", "die Patientin", "(0."))
-            page.locator("mark[tabindex]").blur()
-            page.locator("mark[tabindex]").hover()
-            assert tooltip.is_visible()

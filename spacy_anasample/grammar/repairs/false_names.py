@@ -121,6 +121,9 @@ def _free_common_nouns(parse: Parse, names: list[int]) -> None:
 
 def mend(parse: Parse) -> None:
     """Apply all of these repairs."""
+    for token in tokens_where(parse.tags, {"ITJ"}):
+        if parse.deps[token] in ("pnc", "nk") and parse.lower[token] in WORDS["interjections"]:
+            parse.deps[token] = "mo"
     by_doc: dict[int, list[int]] = {}
     for token in tokens_where(parse.tags, {"NE", "NN", "FM", "XY"}):
         word = parse.words[token]

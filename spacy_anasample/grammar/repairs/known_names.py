@@ -40,8 +40,7 @@ def _is_common_noun(parse: Parse, match: Match) -> bool:
 def _is_namesake(parse: Parse, match: Match) -> bool:
     """Whether the alias is a part of someone else's name, as `Vogel` is in `Anna Vogel` and `Frau Vogel`."""
     entry, before, after = match.alias.entry, parse.before(match.start), parse.after(match.end - 1)
-    gender = entry.gender or first_name_gender(entry.name.split()[0])
-    if parse.word_at(before) in _OTHER_TITLES.get(gender, ()):
+    if parse.word_at(before) in _OTHER_TITLES.get(entry.likely_gender, ()):
         return True
 
     def extends_name(token: int) -> bool:
@@ -58,10 +57,13 @@ def _is_namesake(parse: Parse, match: Match) -> bool:
 
 
 def _join(parse: Parse, match: Match) -> int:
-    """Hang the words of a name on its highest one, and give that."""
+    """Hang the tokens of a name on one of its words, and give that."""
     tokens = [token for token in range(match.start, match.end) if not parse.is_space[token]]
     tops = [t for t in tokens if not any(other != t and parse.is_below(t, other) for other in tokens)]
-    head = max(tops or tokens, key=lambda token: (parse.tags[token][0] == "N", token))
+    top = max(tops or tokens, key=lambda token: (parse.tags[token][0] == "N", token))
+    head = max(tokens, key=lambda token: (parse.words[token][0].isalpha(), token == top, token))
+    if head != top and tops:
+        parse.attach(head, head if parse.heads[top] == top else parse.heads[top], parse.deps[top])
     for token in tokens:
         if token != head and not parse.is_below(head, token):
             parse.attach(token, head, "pnc")

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import lru_cache
 
 from ..agreement import FEMININE, MASCULINE, first_name_gender, is_plural_verb, word_values
-from ..lexicon import is_human, lexicon
+from ..lexicon import Trait, is_human, lexicon
 from ..parse import Parse, tokens_where
 from ..pronouns import is_mid_sentence
 from ..words import WORDS
@@ -27,6 +27,12 @@ def _part_place(parse: Parse, token: int) -> None:
 @lru_cache(maxsize=100_000)
 def _is_first_name_in_genitive(word: str) -> bool:
     return word.istitle() and bool(first_name_gender(word[:-1])) and not first_name_gender(word)
+
+
+def _is_common_noun(parse: Parse, token: int) -> bool:
+    """Whether a word that was tagged as a name is rather a thing."""
+    traits = lexicon().traits[lexicon().exact_row(parse.words[token])]
+    return parse.tag_at(token) == "NE" and bool(traits[Trait.THING] + traits[Trait.ABSTRACT] > 0.5)
 
 
 def part_owner(parse: Parse, owner: int, last: int) -> None:
@@ -164,6 +170,13 @@ def _part_preposition(parse: Parse, token: int) -> None:
         parse.tags[token], parse.deps[token] = "APPR", "ac"
 
 
+def _drop_full_stop(parse: Parse, token: int) -> None:
+    """The tokenizer takes a first name at the end of a sentence for an abbreviation: `fragte Jan.`"""
+    is_date = "CARD" in (parse.tag_at(parse.before(token)), parse.tag_at(parse.after(token)))
+    if not (is_date or parse.word_at(parse.before(token)).rstrip(".").isdecimal()):
+        parse.lower[token], parse.tags[token], parse.entities[token] = parse.lower[token][:-1], "NE", "PER"
+
+
 def _spread_people(parse: Parse) -> None:
     """A strange word that a Doc mostly has as a person's name is one also where the tagger missed that."""
     as_person = Counter((parse.doc_of[t], parse.words[t]) for t in tokens_where(parse.entities, {"PER"}))
@@ -181,15 +194,21 @@ def _spread_people(parse: Parse) -> None:
 
 def mend(parse: Parse) -> None:
     """Apply all of these repairs."""
+    with_stop = {word for word in set(parse.words) if word.endswith(".") and len(word) > 3 and word.istitle()}
+    for token in tokens_where(parse.words, set(filter(first_name_gender, with_stop))):
+        _drop_full_stop(parse, token)
     _spread_people(parse)
-    names = {(parse.doc_of[token], parse.words[token]) for token in tokens_where(parse.entities, {"PER"})}
+    names = {(parse.doc_of[token], parse.words[token]) for token in tokens_where(parse.tags, {"NE"})}
     for token in tokens_where(parse.tags, {"NE", "NN"}):
         head = _join_title(parse, token) if parse.tags[token] == "NE" else token
         if (word := parse.words[token]).endswith("s"):
-            is_in_genitive = parse.tags[token] == "NE" and (parse.doc_of[token], word[:-1]) in names
+            is_place = parse.entities[token] == "LOC"
+            is_in_genitive = parse.tags[token] == "NE" and not is_place and (parse.doc_of[token], word[:-1]) in names
+            if is_in_genitive and _is_common_noun(parse, parse.after(token)):
+                parse.tags[parse.after(token)] = "NN"
             if is_in_genitive or _is_first_name_in_genitive(word):
                 part_owner(parse, head, token)
-            elif parse.entities[token] == "LOC":
+            elif is_place:
                 _part_place(parse, token)
         elif word.endswith("er"):
             _join_place_adjective(parse, token)

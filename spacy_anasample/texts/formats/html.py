@@ -10,7 +10,7 @@ from ...grammar.words import WORDS
 from ..items import Extent
 from ..result import PlainEntity, PlainLink, Result
 
-MOST_PEOPLE, MOST_LISTED, RUNNERS_UP = 20, 30, 3
+MOST_LISTED, RUNNERS_UP = 30, 3
 # For the first entities of the list. Light enough for black text, and far apart in hue or lightness.
 COLOURS = "#8ecbff #ffb066 #9be58c #ff9fcb #ffe94d #c6a8ff #5fe0d0 #d9bd9c #ff8a80 #c9d46a".split()
 _HEADING = re.compile(r"\w[^\n]{0,78}[\w)]|[IVXLC\d]{1,6}\.?")
@@ -43,9 +43,7 @@ CLOSING = "</main></body></html>\n"
 def _main_entities(result: Result) -> list[PlainEntity]:
     """The most mentioned of those with a label, people first."""
     labelled = sorted((e for e in result.entities if e.label), key=lambda entity: -len(entity.mentions))
-    people = [entity for entity in labelled if entity.type == "person"]
-    others = [entity for entity in labelled if entity.type != "person"]
-    return (people[: max(MOST_PEOPLE, MOST_LISTED - len(others))] + others)[:MOST_LISTED]
+    return sorted(labelled[:MOST_LISTED], key=lambda entity: entity.type != "person")
 
 
 def _legend(listed: list[PlainEntity]) -> str:
