@@ -259,4 +259,4 @@ class Parse:
         if end - start == 1:
             return str(self.raw_words[start])
         pieces = zip(self.raw_words[start : end - 1], self.spaces[start : end - 1], strict=True)
-        return "".join([word + " " if space else word for word, space in pieces]) + self.raw_words[end - 1]
+        return "".join([*(word + " " if space else word for word, space in pieces), self.raw_words[end - 1]])

@@ -99,7 +99,8 @@ class Result:
         for entity, outline in zip(get_entities(doc), index_of(doc).outlines, strict=True):
             plain = earlier.get(entity.label) if "name" in outline.kinds.values() else None
             if plain is None:
-                told = entity.to_dict() | {"id": len(self.entities), "mentions": {}, "members": []}
+                told = entity.to_dict()
+                told.update(id=len(self.entities), mentions={}, members=[])
                 self.entities.append(plain := PlainEntity(**told))
             extents = (move(span.start_char, span.end_char) for span in entity.mentions)
             plain.mentions.update(zip(extents, outline.kinds.values(), strict=True))

@@ -203,7 +203,9 @@ def mend(parse: Parse) -> None:
         head = _join_title(parse, token) if parse.tags[token] == "NE" else token
         if (word := parse.words[token]).endswith("s"):
             is_place = parse.entities[token] == "LOC"
-            is_in_genitive = parse.tags[token] == "NE" and not is_place and (parse.doc_of[token], word[:-1]) in names
+            is_in_genitive = (
+                parse.tags[token] == "NE" and not is_place and (parse.doc_of[token], word[:-1]) in names
+            )
             if is_in_genitive and _is_common_noun(parse, parse.after(token)):
                 parse.tags[parse.after(token)] = "NN"
             if is_in_genitive or _is_first_name_in_genitive(word):
