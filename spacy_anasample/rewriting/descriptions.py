@@ -1,5 +1,7 @@
 """Put a name into the place of a description such as `das Unternehmen`, or after it."""
 
+import re
+
 from spacy.tokens import Span
 
 from ..grammar.agreement import PLURAL
@@ -7,6 +9,8 @@ from .declension import ARTICLES, Case, adjectival_stem
 from .phrases import gender_of, narrowing_words
 from .slots import DATIVE_PREPOSITIONS, Edit, is_subject, neighbour
 from .wording import Wording
+
+_TAKES_NO_NAME = re.compile(r"Mann(es)?|Frau|Mensch(en)?|(eigen|ganz|gleich|.*selb)en?")
 
 
 def _case(description: Span, gender: int) -> Case | None:
@@ -26,7 +30,7 @@ def _case(description: Span, gender: int) -> Case | None:
 def _instead(description: Span, gender: int, name: Wording) -> str | None:
     """The name alone, unless that loses an adjective, or a case that a preposition needs: `in die Stadt`."""
     noun, case = description[-1], _case(description, gender)
-    if case is None or len(description) != 2 or any(child.dep_ == "rc" for child in noun.children):
+    if case is None or len(description) != 2:
         return None
     if case == Case.GENITIVE and noun.dep_ == "ag":
         return name.after_noun()
@@ -46,8 +50,12 @@ def in_place_of_description(description: Span, name: Wording, keeps_noun: bool) 
     gender = gender_of(noun, opening.lower_, 0)
     if not gender or (gender == PLURAL) != (name.gender == PLURAL):
         return None
-    if not keeps_noun and (text := _instead(description, gender, name)):
-        return Edit(noun, text)
+    # A headline drops the article that `die EM` needs in a sentence.
+    lacks_article = not name.gender and name.in_case(Case.NOMINATIVE)[-2:].isupper()
+    if not (keeps_noun or lacks_article) and (text := _instead(description, gender, name)):
+        return Edit(noun, text) if text.lower() != description.text.lower() else None
+    if any(_TAKES_NO_NAME.fullmatch(token.text) for token in description):
+        return None
     apposition = (name.as_apposition() or "").removeprefix(f"{noun.lemma_} ")
     if not apposition or noun.lemma_.lower() in apposition.lower() or adjectival_stem(noun.text):
         return None

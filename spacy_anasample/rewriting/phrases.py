@@ -19,6 +19,7 @@ from ..grammar.agreement import (
 )
 from ..grammar.lexicon import is_human, lexicon
 from ..grammar.parse import read_morphology
+from ..grammar.pronouns import D_PRONOUNS
 from ..grammar.words import WORDS
 from .declension import ENDING, adjectival_stem, base_form, is_weak
 from .wording import Attribute, Name, NounPhrase, Several, Wording
@@ -167,6 +168,9 @@ def _narrows(child: Token, span: Span) -> bool:
 def narrowing_words(span: Span) -> list[Token]:
     """The words after a mention that say which one it is: `in Erfurt`, `LP-40`, or a relative clause."""
     ends = [child.right_edge.i + 1 for token in span for child in token.rights if _narrows(child, span)]
+    following = span.doc[span.end : span.end + 2]
+    if len(following) == 2 and following[0].text == "," and following[1].text in D_PRONOUNS:
+        ends.append(following.end)  # the parser misses many a relative clause
     # All that stands before the verb of a main clause is one phrase, whatever the parser says.
     verb = span.root.head
     if span[0].is_sent_start and verb.dep_ == "ROOT" and verb.tag_.endswith("FIN") and verb.i > span.end:

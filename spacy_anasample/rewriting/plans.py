@@ -148,10 +148,8 @@ class Planner:
 
     def _choices(self, mention: Span, outline: Outline, depth: int) -> Iterator[Choice]:
         """The wordings for a mention that are sure enough, the best first."""
-        voices, threshold = (
-            self._context.voices(self._doc),
-            self._context.run_at(mention[0]).rewrite_threshold,
-        )
+        voices = self._context.voices(self._doc)
+        threshold = self._context.run_at(mention[0]).rewrite_threshold
         for choice in self._candidates(mention, outline, depth):
             sureness = choice.way.sureness()
             parts = choice.wording.parts if isinstance(choice.wording, Several) else [choice.wording]
@@ -184,11 +182,9 @@ class Planner:
             # The pronoun shows the gender of the nearest noun, and only the number of others.
             hint = allowed if extent == nearest or allowed & PLURAL else SINGULAR
             if wording := self._read(extent, outline, hint, depth):
-                product = products[extent]  # Docs of version 1 have none
-                is_name = outline.kinds[extent] == "name"
-                way = Way(
-                    record.score if product is None else product, record.score, form, is_name, *distance
-                )
+                product = products[extent]
+                product = record.score if product is None else product  # Docs of version 1 have none
+                way = Way(product, record.score, form, outline.kinds[extent] == "name", *distance)
                 yield Choice(wording, self._doc[slice(*extent)], way)
 
     def _of_group(self, outline: Outline, depth: int) -> Iterator[Choice]:
@@ -215,8 +211,12 @@ class Planner:
             return next((choice.wording for choice in choices), None)
 
         span, is_name = self._doc[slice(*extent)], outline.kinds.get(extent) == "name"
+        others = (self._doc[slice(*other)] for other in outline.nouns[:_MAX_LOOKED_AT])
         if is_name and span[0].tag_ == "ART" and span[-1].ent_type_ == "PER":
             # `der Maler Roth`, or by a slip of the parser `der Rat Roth`, where the text also says `Roth`
-            others = (self._doc[slice(*other)] for other in outline.nouns[:_MAX_LOOKED_AT])
             span = next((other for other in others if other.text == span[-1].text), span)
+        elif is_name and span[-1].ent_type_ != "PER":  # `die EM`, which a headline has without its article
+            span = next(
+                (other for other in others if other[0].tag_ == "ART" and other[1:].text == span.text), span
+            )
         return wording_of(span, is_name, hint, owner)
