@@ -329,7 +329,10 @@ def _mothers(parse: Parse, named: list[tuple[Phrase, tuple[str, ...]]]) -> set[s
 def join_names(
     parse: Parse, phrases: list[Phrase], articles: list[int]
 ) -> tuple[dict[int, Bearer], dict[int, tuple[str, ...]]]:
-    """For each phrase that is a name, its bearer and its words."""
+    """For each phrase that is a name, its bearer and its words.
+
+    `›Lene` gets no words where the text also has a plain `Lene`, so that the plain one names the entity.
+    """
     bearers, given = dict[int, Bearer](), dict[int, tuple[str, ...]]()
     nouns = [
         row for row, p in enumerate(phrases) if not p.is_pronoun and parse.tags[p.head] not in PRONOUN_TAGS
@@ -350,7 +353,11 @@ def join_names(
                 given[row] = words or (parse.lower[phrase.head],)
             elif words:
                 bearers[row], given[row] = index.add(row, phrase, index.uninflected(words, phrase)), words
-    return {row: _final(bearer) for row, bearer in bearers.items()}, given
+    bearers = {row: _final(bearer) for row, bearer in bearers.items()}
+    misread = {row for row in given if not parse.misread_names.isdisjoint(phrases[row].core)}
+    well_read = {(bearers[row].first_mention, given[row]) for row in given.keys() - misread}
+    given.update({row: () for row in misread if (bearers[row].first_mention, given[row]) in well_read})
+    return bearers, given
 
 
 def _final(bearer: Bearer) -> Bearer:

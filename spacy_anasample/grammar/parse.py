@@ -145,6 +145,7 @@ class Parse:
         self.any_gender: set[int] = set()  # forms such as `sein*ihr`
         self.quoted: list[Quoted] = []
         self.quotations: Array = np.zeros(self.size, dtype=np.int64)  # a number for each of those, or 0
+        self.misread_names: set[int] = set()  # such as `›Lene`, `Jan.`, or one tagged as a noun
         self.known: dict[int, Match] = {}  # the names that the user knows, by their heads
         self.labels: list[Label] = []
         self.label_names: dict[int, int] = {}  # the first token of the name in each, and the one after it

@@ -36,6 +36,11 @@ def test_a_mention_in_its_dictionary_form(parser, text, label, kind):
     assert found == (label, kind or found.type)
 
 
+def test_a_plain_mention_names_the_entity(resolve_all):
+    (lene,) = resolve_all("Man rief: ›Lene, komm!‹ Dann kam Lene.")._.anaphora_entities
+    assert (lene.mentions[0].text, lene.name.text) == ("›Lene", "Lene")
+
+
 def test_an_entity_has_its_fullest_name(resolve_all):
     doc = resolve_all("Linds Werk wächst. Eva Lind lobt die Badischen Glaswerke (BGW). BGW dankt Frau Lind.")
     assert {"Eva Lind", "Badische Glaswerke"} <= {entity.label for entity in doc._.anaphora_entities}

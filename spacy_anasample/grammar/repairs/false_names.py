@@ -34,6 +34,7 @@ def _unglue(parse: Parse, token: int, word: str) -> None:
     is_noun = lexicon().has(word) and not word.islower()
     if is_name or is_noun or not (word.islower() or lexicon().has(word.lower())):
         parse.lower[token], parse.lemmas[token] = word.lower(), word
+        parse.misread_names.add(token)
         if not parse.words[token].rstrip("›‹").endswith((".", "!", "?")):  # these show a sentence's end
             parse.words[token] = word
         if is_name:

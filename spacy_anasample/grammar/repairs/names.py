@@ -175,6 +175,7 @@ def _drop_full_stop(parse: Parse, token: int) -> None:
     is_date = "CARD" in (parse.tag_at(parse.before(token)), parse.tag_at(parse.after(token)))
     if not (is_date or parse.word_at(parse.before(token)).rstrip(".").isdecimal()):
         parse.lower[token], parse.tags[token], parse.entities[token] = parse.lower[token][:-1], "NE", "PER"
+        parse.misread_names.add(token)
 
 
 def _spread_people(parse: Parse) -> None:
@@ -189,6 +190,8 @@ def _spread_people(parse: Parse) -> None:
     by_label = Counter((name, parse.entities[token]) for token, name in bare)
     for token, name in bare:
         if as_person[name] > max(1, by_label[name, "LOC"], by_label[name, "ORG"], by_label[name, "MISC"]):
+            if parse.tags[token] == "NN":
+                parse.misread_names.add(token)
             parse.tags[token], parse.entities[token] = "NE", "PER"
 
 
