@@ -108,16 +108,16 @@ class Cast:
         self.is_person = np.where(
             self.is_nameless, self.count(is_pronoun_for_person) > 0, 3 * self.count(_is_human(m)) >= nouns
         )
-        self.is_person |= self.count(_is_said_to_speak(m)) > 0
         is_thing = (
             (m.form == Form.COMMON) & (m.traits[:, _INANIMATE].sum(axis=1) > 0.5) & ~m.shared(is_organisation)
         )
-        self.is_person[: len(m)] &= ~is_thing  # by its first mention, which names it
+        self.has_name = self.count(m.form == Form.NAME) > 0
+        self.is_person[: len(m)] &= self.has_name[: len(m)] | ~is_thing  # its first mention would name it
+        self.is_person |= self.count(_is_said_to_speak(m)) > 0
         self.is_person[len(m) : -1] = True
         self.is_person[self.speaker[self.speaker != NOBODY]] = True
         self.is_organisation = (2 * self.count(m.shared(is_organisation)) > nouns) & ~self.is_person
         self.may_speak = self.is_person | self.is_organisation
-        self.has_name = self.count(m.form == Form.NAME) > 0
         self.is_plural = 2 * self.count(is_third & (m.likely == PLURAL)) > self.count(is_third)
         self.is_only_called = (self.count(is_third & ~m.shared(vocatives)) == 0) & ~self.is_nameless
         men, women = (self.count(is_third & (m.likely == gender)) for gender in (MASCULINE, FEMININE))
