@@ -12,6 +12,7 @@ from ..grammar.agreement import PLURAL
 from ..grammar.clauses import Function
 from ..grammar.persons import Person
 from ..grammar.pronouns import NOUN_KINDS, Kind
+from ..grammar.rivals import is_main_subject
 from ..grammar.speech import may_address, never_meant
 from ..grammar.sureness import sureness
 from ..grammar.turns import TurnKind
@@ -118,6 +119,8 @@ class ChainsPass:
             if not self._is_third[candidate]:
                 self.decided.vetoes[row, candidate] = Reason.PERSON
                 lost += share
+            elif candidate > row and is_main_subject(self.m, row):
+                self.decided.vetoes[row, candidate] = Reason.POSITION
             elif (entity := self.entities[candidate]) is not own and not self._is_empty[candidate]:
                 totals[entity] = totals.get(entity, 0.0) + share
                 strongest.setdefault(entity, candidate)

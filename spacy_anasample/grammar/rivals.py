@@ -6,7 +6,7 @@ from collections import defaultdict
 import numpy as np
 
 from ..support.arrays import Array, one_of
-from .clauses import Function
+from .clauses import ClauseType, Function
 from .forms import Form
 from .lexicon import lexicon
 from .markables import Markables
@@ -55,6 +55,12 @@ def are_co_arguments(m: Markables, one: Array, other: Array) -> Array:
     is_within_reach &= has_subject | (governors[one] == governors[other])
     is_together[is_together] = (m.function[one] != m.function[other]) & is_within_reach
     return np.asarray(is_together)
+
+
+def is_main_subject(m: Markables, row: int) -> bool:
+    """Whether a markable is the subject of a main clause, and so no cataphor: `Er hofft, dass Paul kommt`."""
+    clause = m.clauses.around(m.phrases[row].head)
+    return bool(m.function[row] == Function.SUBJECT) and clause.depth == 0 and clause.type == ClauseType.MAIN
 
 
 def are_nested(m: Markables, one: Array, other: Array) -> Array:
