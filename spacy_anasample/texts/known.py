@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from ..doc.cleaning import one_line
 from ..errors import AnasampleError, bad_file
 from ..grammar.known import FIELDS, Entry
 from .inputs import InputKind, Source, read_texts
@@ -13,12 +14,12 @@ from .items import Problem, Text
 
 def _entry(row: Text) -> dict[str, Any]:
     """Other columns, such as a user's notes, are left out."""
-    cells = {key.strip().lower(): json.loads(value).strip() for key, value in row.fields.items()}
+    cells = {key.strip().lower(): one_line(json.loads(value)) for key, value in row.fields.items()}
     for column in cells.keys() - FIELDS:
         if meant := get_close_matches(column, set(FIELDS[1:]) - cells.keys(), cutoff=0.7):
             raise AnasampleError(f"the column {column!r} would be ignored. Call it {meant[0]!r}.")
     aliases = [alias.strip() for alias in cells.get("aliases", "").split("|") if alias.strip()]
-    values = (row.text.strip(), aliases, cells.get("gender", "").lower(), cells.get("type", "").lower())
+    values = (one_line(row.text), aliases, cells.get("gender", "").lower(), cells.get("type", "").lower())
     return {key: value for key, value in zip(FIELDS, values, strict=True) if value}
 
 
