@@ -48,15 +48,13 @@ def _type_of_mention(m: Markables, row: int) -> str:
 
 
 def _type_of(m: Markables, entity: Cluster, nouns: list[int]) -> str:
-    """The mentions vote. Whoever says `ich` is a person, whatever the tagger took the name for."""
+    """The nouns vote, so `other` where there is none. A name that says `ich` is a person, whatever its tag."""
     votes = Counter[str]()
     for row in nouns:
         votes[_type_of_mention(m, row)] += WEIGHT_OF_A_NAME if row in m.bearers else 1
-    if any(row in m.bearers for row in nouns) or not nouns:
+    if any(row in m.bearers for row in nouns):
         is_present = (Person.SPEAKER, Person.ADDRESSEE, Person.POLITE)
         votes.update("person" for row in entity.mentions if m.person[row] in is_present)
-    if not nouns and not votes and entity.values != PLURAL and not m.is_es[entity.mentions[0]]:
-        return "person"  # a text that says only `er` or `sie` speaks of someone
     return max(votes, key=votes.__getitem__, default="other")
 
 
@@ -87,7 +85,7 @@ def describe(m: Markables, entities: Sequence[Cluster]) -> list[Description]:
         *others, last = (own.label or noun_label(m, row) for own, row in zip(members, rows, strict=True))
         is_choice = not entity.members and "oder" in m.parse.lower[m.head[rows[0]] : m.head[rows[-1]]]
         label = f"{', '.join(others)} {'oder' if is_choice else 'und'} {last}"
-        types = {member.type for member in members}
+        types = {member.type for member in members if member.label}
         has_noun = any(member.label for member in members)
         found[number] = Description(label if has_noun else None, types.pop() if len(types) == 1 else "other")
     return found

@@ -56,7 +56,8 @@ def noun_label(m: Markables, row: int) -> str:
     after = range(phrase.head + 1, phrase.end)
     numbers = [parse.words[token] for token in after[:1] if parse.tags[token] == "CARD"]  # Halle 2
     titles = [_TITLES[word] for word in parse.lower[phrase.core[0] : phrase.head][:1] if word in _TITLES]
-    core = [parse.words[token] for token in phrase.core if token > phrase.head]  # Herr Baron
+    core = [parse.words[token] for token in phrase.core if token > phrase.head]  # des Herrn Barons
+    core = [word.removesuffix("s") if word[:-1].lower() in WORDS["offices"] else word for word in core]
     words = [*_adjectives(m, row, phrase.core[0]), *titles, _nominative(m, row), *core, *numbers]
     return _joined(words)
 
@@ -91,6 +92,11 @@ def label_of(m: Markables, nouns: Sequence[int], name: int) -> str:
     """
     if name not in m.bearers:
         return noun_label(m, name)
+    bearers = Counter(m.bearers[row].first_mention for row in nouns if m.names.get(row))
+    if bearers and 2 * bearers[m.bearers[name].first_mention] < max(bearers.values()):
+        # A stray link, as from `Familie Dörr`, must not rename `Frau Dörr`.
+        main = max(bearers, key=bearers.__getitem__)
+        name = next(row for row in nouns if m.names.get(row) and m.bearers[row].first_mention == main)
     if m.form[first := int(m.identity[name])] == Form.COMMON and m.abbreviated_by(name) == first:
         return noun_label(m, first)
     size, bearer = len(m.names[name]), m.bearers[name]

@@ -93,7 +93,8 @@ def _is_no_name(parse: Parse, token: int) -> bool:
     """An office as in `Herr Baron`, or a word in lower case that the tagger did not know."""
     word = parse.words[token]
     if not word.islower():
-        return parse.lower[token] in WORDS["offices"] and token not in parse.label_names
+        is_office = parse.lower[token].removesuffix("s") in WORDS["offices"]
+        return is_office and token not in parse.label_names
     is_place = lexicon().traits[lexicon().exact_row(word.capitalize()), Trait.PLACE] > 0.5
     return not (parse.entities[token] == "ORG" or is_place or first_name_gender(word))
 

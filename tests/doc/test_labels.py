@@ -26,7 +26,7 @@ from spacy_anasample.grammar.markables import Markables
         ("Sie sprach im [Europäischen Parlament].", "Europäisches Parlament", "organisation"),
         ("Er kam aus [der Sächsischen Schweiz].", "Sächsische Schweiz", "place"),
         ("Wir danken [Ole, Ida und Paul].", "Ole, Ida und Paul", "person"),
-        ("[Er] kam spät.", None, "person"),
+        ("[Er] kam spät.", None, "other"),
     ],
 )
 def test_a_mention_in_its_dictionary_form(parser, text, label, kind):
@@ -34,6 +34,12 @@ def test_a_mention_in_its_dictionary_form(parser, text, label, kind):
     (row,) = (row for row in range(len(m)) if f"[{m.span(row).text}]" in text)
     (found,) = describe(m, [Cluster([row], row, ANY, [])])
     assert found == (label, kind or found.type)
+
+
+def test_a_stray_mention_does_not_rename_an_entity(parser):
+    m = Markables([parser("Frau Kolb kam. Frau Kolb aß. Frau Kolb ging. Wir danken Ida Moll.")], full=True)
+    rows = sorted(m.bearers)
+    assert describe(m, [Cluster(rows, rows[-1], ANY, [])]) == [("Frau Kolb", "person")]
 
 
 def test_a_plain_mention_names_the_entity(resolve_all):

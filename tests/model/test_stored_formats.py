@@ -44,7 +44,20 @@ def test_links_on_a_doc_version_2():
     assert json.loads(json.dumps(found)) == EXPECTED["doc-2"]
 
 
-@pytest.mark.parametrize("version", [1, 2])
+def test_links_on_a_doc_version_3():
+    doc = annotated_doc(3)
+    assert [(e.label, e.type, [span.text for span in e.mentions]) for e in doc._.anaphora_entities] == [
+        ("Eva Lind", "person", ["du", "Evchen", "Ich", "Evchen", "Sie"]),
+        ("Paul", "person", ["Paul"]),
+    ]
+    assert [quotation.to_dict() for quotation in doc._.anaphora_quotations] == [
+        {"span": [0, 21], "speaker": 1, "addressee": 0, "score": 0.95},
+        {"span": [37, 49], "speaker": 0, "addressee": 1, "score": 0.95},
+    ]
+    assert doc._.anaphora_text.endswith("Sie [Evchen] lächelte.")
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_stored_docs_are_resolved_also_when_joined_with_new_ones(version):
     old = annotated_doc(version)
     assert old._.anaphora_resolved
