@@ -31,7 +31,7 @@ class FoldUnit(StrEnum):
 
 
 class Positives(StrEnum):
-    """The two readings of the paper."""
+    """Which coreferent pairs count as positive. The paper can be read in both ways."""
 
     CLOSEST = "closest"
     ENTITY = "entity"

@@ -52,8 +52,8 @@ def _adapted(
     start: Model, docs: list[Doc], seed: int | None, checkpoint: Path, pipeline: str
 ) -> tuple[Model, list[str]]:
     """The new model, and what the held-out documents say of it."""
-    taught, held_out = split_for_check(docs, seed or 0)
-    model = adapt(start, taught, seed, checkpoint, parser(pipeline))
+    training, held_out = split_for_check(docs, seed or 0)
+    model = adapt(start, training, seed, checkpoint, parser(pipeline))
     if not held_out:
         return model, ["One document is too few to hold some out, so nothing shows whether this helped."]
     inputs = parsed_again(held_out, parser(pipeline))
@@ -135,8 +135,10 @@ def train(
         for key, value in model.summary.items()
         if isinstance(value, int | float)
     ]
-    method = f" ({setup.classifier.name}, sampler {setup.sampler.name})"
-    print_table(f"Wrote {output}{method * (not base and setup.scorer.name == 'features')}", [], rows)
+    title = f"Wrote {output}"
+    if not base and setup.scorer.name == "features":
+        title += f" ({setup.classifier.name}, sampler {setup.sampler.name})"
+    print_table(title, [], rows)
     for note in notes:
         typer.echo(note)
     if not base and sum(map(len, docs)) < ENOUGH_TOKENS:

@@ -11,7 +11,7 @@ from ..errors import bad_file
 from .conversion import Conversion
 from .gold import Mention
 from .source import numbered_lines
-from .tokenized import TokenizedText, gold_doc
+from .tokenized import TokenizedText, gold_docs
 
 _BRACKET = re.compile(r"(\(?)(\d+)(\)?)")
 _COREFERENCE = re.compile(r"[-_*]|[\d()|_-]+")
@@ -48,17 +48,18 @@ def _documents(path: Path) -> Iterator[tuple[str, list[list[Row]]]]:
         raise bad_file(path, "the file is cut off: #end document is missing.", number)
 
 
+def _word_column(rows: list[list[str]]) -> int:
+    """3 after CoNLL-2012's document, part and token number; 1 after the token number of SemEval and PCC."""
+    first = rows[0]
+    is_numbered = len(first) > 4 and first[1].isdecimal() and first[2].isdecimal()
+    names_document = not first[0].isdecimal() or (is_numbered and len({row[0] for row in rows}) == 1)
+    return 3 if names_document else 1
+
+
 def _text(path: Path, name: str, sentences: list[list[Row]], conversion: Conversion) -> TokenizedText:
     play = _PLAY.match(name)
     text = TokenizedText(name, source=play[1] if play else name.partition("/")[0])
-    first = sentences[0][0][1]
-    # Document, part and token number come first in CoNLL-2012; SemEval and PCC start with the token number.
-    numbered = len(first) > 4 and first[1].isdecimal() and first[2].isdecimal()
-    form = (
-        3
-        if not first[0].isdecimal() or (numbered and len({r[0] for s in sentences for _, r in s}) == 1)
-        else 1
-    )
+    form = _word_column([row for sentence in sentences for _, row in sentence]) if sentences else 0
     opened: defaultdict[str, list[int]] = defaultdict(list)
     chains: defaultdict[str, list[Mention]] = defaultdict(list)
     unbalanced = 0
@@ -85,8 +86,5 @@ def _text(path: Path, name: str, sentences: list[list[Row]], conversion: Convers
 
 def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
     """The gold Docs of a file."""
-    for name, sentences in _documents(path):
-        if sentences:
-            yield gold_doc(_text(path, name, sentences, conversion), conversion)
-        else:
-            conversion.skipped["documents with no words"] += 1
+    texts = (_text(path, name, sentences, conversion) for name, sentences in _documents(path))
+    return gold_docs(texts, conversion)

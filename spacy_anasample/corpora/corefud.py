@@ -29,6 +29,13 @@ class _Opened(NamedTuple):
     head: int | None  # among the rows of the document
 
 
+class _Word(NamedTuple):
+    """A token in the file's own tree."""
+
+    head: int
+    tag: str
+
+
 class _Document:
     """One document, as its sentences come in."""
 
@@ -38,16 +45,16 @@ class _Document:
         self.text = TokenizedText(name, spaces=self.spaces)
         self.opened: defaultdict[str, list[_Opened]] = defaultdict(list)
         self.places: list[int] = []  # the token of each row that counts as a word of a mention
-        self.heads: dict[int, tuple[int, bool]] = {}  # for each word, its head, and whether it is a verb
-        self.tree: dict[int, tuple[int, bool]] = {}  # the same, and whether it is nominal
-        self.copulas: dict[int, int] = {}  # and the predicate of each
+        self.tree: dict[int, _Word] = {}
+        self.copulas: dict[int, int] = {}  # the predicate of each copula
         self.chains: defaultdict[str, list[Mention]] = defaultdict(list)
 
     def add(self, sentence: conllu.TokenList, line: int, fields: list[str]) -> None:
-        """`im`, which UD splits in two, stays the one token that it is in the text."""
+        """Add a sentence. `im`, which UD splits in two, stays the one token that it is in the text."""
         words, fused_until = self.text.words, 0
         self._note_clauses(sentence)
-        self.text.sentence_starts += [len(words)] if sentence else []
+        if sentence:
+            self.text.sentence_starts.append(len(words))
         for token in sentence:
             misc = dict(item.partition("=")[::2] for item in token["misc"].split("|"))
             is_range = isinstance(token["id"], tuple) and token["id"][1] == "-"
@@ -64,7 +71,8 @@ class _Document:
                 if opening:
                     is_named = re.fullmatch(r"[1-9]\d{0,5}", values.get("head", ""))
                     head = len(self.places) + int(values["head"]) - 2 if is_named else None
-                    self.opened[name].append(_Opened(len(words) - (not is_empty), line, head))
+                    start = len(words) if is_empty else len(words) - 1
+                    self.opened[name].append(_Opened(start, line, head))
                 if closing or closes_too:
                     self._close(name, line)
             for key in misc.keys() & {"Bridge", "SplitAnte"}:
@@ -74,28 +82,27 @@ class _Document:
         places, place, fused_until = {0: -1}, len(self.text.words) - 1, 0
         for token in sentence:
             if isinstance(token["id"], int):
-                place += token["id"] > fused_until
+                if token["id"] > fused_until:
+                    place += 1
                 places[token["id"]] = place
             elif "-" in token["id"]:
-                place, (*_, fused_until) = place + 1, token["id"]
+                place, fused_until = place + 1, token["id"][-1]
         tokens = [token for token in sentence if isinstance(token["id"], int)]
         with_subject = {
             token["head"] for token in tokens if str(token["deprel"]).startswith(("nsubj", "csubj"))
         }
         for token in tokens:
-            is_verb = token["upos"] in ("VERB", "AUX")
-            own = places.get(token["head"], -1), is_verb
-            self.heads.setdefault(places[token["id"]], own)
-            self.tree.setdefault(places[token["id"]], (own[0], token["upos"] in NOMINAL_TAGS))
+            self.tree.setdefault(places[token["id"]], _Word(places.get(token["head"], -1), token["upos"]))
             if token["head"] in with_subject and token["deprel"] == "cop":
                 self.copulas[places[token["id"]]] = places.get(token["head"], -1)
 
     def _is_clause(self, start: int, end: int) -> bool:
-        """By the file's own tree: a verb heads the mention, or a predicate with its copula."""
-        known = [(word, *self.heads[word]) for word in range(start, end) if word in self.heads]
-        roots = [(word, is_verb) for word, head, is_verb in known if not start <= head < end]
-        predicates = {self.copulas.get(word) for word in range(start, end)}
-        return len(roots) == 1 and any(is_verb or word in predicates for word, is_verb in roots)
+        """Whether, by the file's own tree, a verb heads the mention, or a predicate with its copula."""
+        inside = range(start, end)
+        roots = [word for word in inside if word in self.tree and self.tree[word].head not in inside]
+        if len(roots) != 1:
+            return False
+        return self.tree[roots[0]].tag in ("VERB", "AUX") or roots[0] in map(self.copulas.get, inside)
 
     def _close(self, name: str, line: int) -> None:
         if not self.opened[name]:
@@ -105,7 +112,7 @@ class _Document:
         if part not in (None, "1"):
             self.conversion.skipped["later parts of discontinuous markables"] += 1
         elif start < end:
-            self.chains[entity].append(Mention(start, end, CLAUSE * self._is_clause(start, end)))
+            self.chains[entity].append(Mention(start, end, CLAUSE if self._is_clause(start, end) else ""))
             if head is not None and 0 <= head < len(self.places):
                 self.text.heads[Mention(start, end)] = self.places[head]
         else:
@@ -120,7 +127,8 @@ class _Document:
         self.text.set_chains(list(self.chains.values()))
         if self.text.words:
             self.spaces[-1] = False
-            self.text.tree = [self.tree.get(word, (-1, False)) for word in range(len(self.text.words))]
+            words = (self.tree.get(place, _Word(-1, "")) for place in range(len(self.text.words)))
+            self.text.tree = [(word.head, word.tag in NOMINAL_TAGS) for word in words]
             yield gold_doc(self.text, self.conversion)
 
 

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from ..errors import bad_file
 from .conversion import Conversion
 from .safe_xml import Element, attribute, elements
-from .tokenized import gold_doc
+from .tokenized import gold_docs
 from .trees import Node
 from .tueba import Article, Relation
 
@@ -21,16 +21,13 @@ def _node(path: Path, element: Element) -> Node:
     category = attribute(path, element, "pos" if is_word else "cat")
     node = Node(attribute(path, element, ID), category, get("func", "--"), get("parent"), element.sourceline)  # type: ignore[arg-type]
     if is_word:
-        node.word, node.morph, node.lemma = (
-            attribute(path, element, "form"),
-            get("morph", ""),
-            get("lemma", ""),
-        )
+        node.word = attribute(path, element, "form")
+        node.morph, node.lemma = get("morph", ""), get("lemma", "")
     return node
 
 
 def _mark_names(text: Element, nodes: dict[str, Node]) -> None:
-    """The outermost name wins. Where elements would cross, `span` gives the true extent."""
+    """Give words their entities. The outermost wins, and `span` gives the extent of crossing ones."""
     places = {name: place for place, name in enumerate(nodes)}
     in_order = list(nodes.values())
     for number, name in enumerate(text.iter("ne")):
@@ -61,14 +58,14 @@ def _article(path: Path, text: Element, number: int) -> Article:
     return article
 
 
-def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
-    """The gold Docs of a file, one for each article."""
+def _articles(path: Path) -> Iterator[Article]:
     number = 0
     for number, element in enumerate(elements(path, "text"), 1):
-        text = _article(path, element, number).finish(conversion)
-        if text.words:
-            yield gold_doc(text, conversion)
-        else:
-            conversion.skipped["documents with no words"] += 1
+        yield _article(path, element, number)
     if not number:
         raise bad_file(path, "has no <text> elements, which ExportXML v2 puts around each article.")
+
+
+def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
+    """The gold Docs of a file, one for each article."""
+    return gold_docs((article.finish(conversion) for article in _articles(path)), conversion)

@@ -79,3 +79,8 @@ def raw_text(doc: Doc) -> tuple[str, list[int]]:
         offsets.append(length)
         length += len(pieces[-1])
     return "".join(pieces), offsets
+
+
+def token_offsets(doc: Doc, parsed: Doc) -> list[int]:
+    """Where each token of a gold Doc starts in `parsed`, which has its text or its raw text."""
+    return [token.idx for token in doc] if parsed.text == doc.text else raw_text(doc)[1]

@@ -19,23 +19,20 @@ Link = dict[str, Any]
 
 
 def _quoted(key: str, words: str, occurrence: int | None, text: str) -> Extent:
-    found = (
-        [match.span() for match in re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", text)]
-        if words.strip()
-        else []
-    )
-    if (occurrence is None and len(found) != 1) or not 1 <= (1 if occurrence is None else occurrence) <= len(
-        found
-    ):
+    matches = re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", text) if words.strip() else ()
+    found = [match.span() for match in matches]
+    if occurrence is None and len(found) == 1:
+        return found[0]
+    if occurrence is None or not 1 <= occurrence <= len(found):
         raise AnasampleError(
             f'"{key}": the text has {words[:40]!r} {len(found)} times. '
             f'Give one as {{"text": ..., "occurrence": 1}}.'
         )
-    return found[(occurrence or 1) - 1]
+    return found[occurrence - 1]
 
 
 def extent_of(key: str, given: Any, text: str) -> Extent:
-    """From offsets, or from quoted words with the number of their occurrence."""
+    """The offsets that a record means: given as such, or as quoted words with their occurrence."""
     match given:
         case [int(start), int(end)] if 0 <= start < end <= len(text) and text[start:end].strip():
             return start, end
@@ -86,12 +83,12 @@ def checked_links(record: dict[str, Any]) -> list[Link]:
         for link in [*links, *({"pronoun": p, "antecedent": None} for p in unlinked)]
     ]
     linked = {link["pronoun"] for link in found if link["antecedent"]}
-    for start, end in (
-        link["pronoun"] for link in found if not link["antecedent"] and link["pronoun"] in linked
-    ):
-        raise AnasampleError(
-            f'{text[start:end]!r} at {[start, end]} is both linked and null or "unlinked". Delete one.'
-        )
+    for link in found:
+        if not link["antecedent"] and link["pronoun"] in linked:
+            start, end = link["pronoun"]
+            raise AnasampleError(
+                f'{text[start:end]!r} at {[start, end]} is both linked and null or "unlinked". Delete one.'
+            )
     return found
 
 
@@ -112,21 +109,17 @@ class _Locator:
         return Mention(span.start, span.end)
 
     def anaphor(self, link: Link) -> Mention:
-        """The link of a name or a noun stands on its head."""
+        """The mention of a link's anaphor. The link of a name or a noun stands on its head."""
         found = self.tokens(link["pronoun"])
         token, is_pronoun = self._doc[found.start], link.get("kind", "personal") in PRONOUNS
-        if (
-            is_pronoun
-            and token.tag_.startswith("V")
-            and token.lower_ not in FORMS
-            and found.end == token.i + 1
-        ):
+        is_verb = token.tag_.startswith("V") and token.lower_ not in FORMS
+        if is_pronoun and is_verb and found.end == token.i + 1:
             raise AnasampleError(f'"pronoun": {list(link["pronoun"])} is the verb {token.text[:40]!r}.')
         phrase = self._parsed.get((found.start, False))
         return Mention(phrase.start, phrase.end) if phrase and not is_pronoun else found
 
     def antecedent(self, link: Link) -> Mention:
-        """The head is the label. Where the parse reads the span otherwise, its phrase there stands in."""
+        """The mention of a link's antecedent. Where the parse has another head, its phrase stands in."""
         span = self.tokens(link["antecedent"])
         if link.get("head") is None:
             return span
@@ -136,10 +129,9 @@ class _Locator:
         if head in phrase.core and is_coordination == bool(phrase.conjuncts):
             return span
         own = self._parsed.get((head, is_coordination)) or self._parsed.get((head, False))
+        # A link with a score is one that we wrote, and whose antecedent someone has changed since.
         if "score" in link and own and head not in phrase.core and (span.start, span.end) in self._extents:
-            raise _stale_head(
-                self._doc[head].text, self._doc[span.start : span.end].text
-            )  # ours, and widened
+            raise _stale_head(self._doc[head].text, self._doc[span.start : span.end].text)
         return Mention(own.start, own.end) if own else Mention(head, head + 1)
 
 

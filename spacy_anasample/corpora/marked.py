@@ -28,7 +28,8 @@ def parse_marked(content: str, path: Path) -> Iterator[MarkedText]:
         return bad_file(path, f"{problem} {_REMEDY}", content.count("\n", 0, offset) + 1)
 
     def finished() -> Iterator[MarkedText]:
-        for _, offset in opened:
+        if opened:
+            _, offset = opened[0]
             raise mistake("a [ is never closed.", offset)
         marked.text, labels = "".join(pieces), dict[tuple[int, int], str]()
         for start, end, label, offset in closed:
@@ -38,7 +39,10 @@ def parse_marked(content: str, path: Path) -> Iterator[MarkedText]:
                 raise mistake(f"the mention {words[:40]!r} is not whole words.", offset)
             if labels.setdefault(extent, label) != label:
                 raise mistake(f"the mention {words[:40]!r} has two labels.", offset)
-            (marked.non_referring if label == "-" else marked.chains.setdefault(label, [])).append(extent)
+            if label == "-":
+                marked.non_referring.append(extent)
+            else:
+                marked.chains.setdefault(label, []).append(extent)
         if marked.text.strip():
             yield marked
 

@@ -25,8 +25,12 @@ class _Document:
         self.extents: dict[str, tuple[int, int]] = {}
         for element in elements(path, "word"):
             word, start = (element.text or "").strip(), len(self.text.words)
-            self.text.words += [word] if word else []
+            if word:
+                self.text.words.append(word)
             self.extents[attribute(path, element, "id")] = (start, len(self.text.words))
+
+    def _only_punctuation(self, start: int, end: int) -> bool:
+        return start <= end and not any(map(str.isalnum, "".join(self.text.words[start:end])))
 
     def fragments(self, span: str) -> list[tuple[int, int]]:
         """The stretches of `word_1..word_3,word_5`. Punctuation left out does not part them."""
@@ -34,20 +38,19 @@ class _Document:
         for ends in (part.strip().split("..") for part in span.split(",")):
             if ends[0] in self.extents and ends[-1] in self.extents:
                 start, end = self.extents[ends[0]][0], self.extents[ends[-1]][1]
-                gap = self.text.words[found[-1][1] : start] if found and found[-1][1] <= start else ["no"]
-                if not any(map(str.isalnum, "".join(gap))):
+                if found and self._only_punctuation(found[-1][1], start):
                     start = found.pop()[0]
-                found += [(start, end)] if start < end else []
+                if start < end:
+                    found.append((start, end))
         return found
 
     def read_sentences(self) -> None:
-        for path in (
-            path for name, path in self.project.levels.items() if name.lower() in ("sentence", "sentences")
-        ):
-            spans = (
-                self.fragments(attribute(path, element, "span")) for element in elements(path, "markable")
-            )
-            self.text.sentence_starts = sorted({fragments[0][0] for fragments in spans if fragments})
+        for name, path in self.project.levels.items():
+            if name.lower() in ("sentence", "sentences"):
+                spans = (
+                    self.fragments(attribute(path, found, "span")) for found in elements(path, "markable")
+                )
+                self.text.sentence_starts = sorted({fragments[0][0] for fragments in spans if fragments})
 
     def read_syntax(self) -> None:
         folders = (self.project.words.parent / folder for folder in ("../../syntax", "../syntax"))

@@ -10,7 +10,7 @@ from .safe_xml import attribute, elements
 # The Potsdam Commentary Corpus spreads its mentions over these, and points from one to another.
 _POTSDAM = ("primmark", "secmark", "groups")
 _SET, _POINTER = re.compile(r"set_\d+"), re.compile(r"(\w+:)?markable_\w+(;.*)?")
-_TELLING = re.compile("coref|ante|anaph", re.IGNORECASE)
+_COREFERENCE_NAME = re.compile("coref|ante|anaph", re.IGNORECASE)
 NO_VALUE = ("", "empty")
 
 
@@ -24,8 +24,8 @@ class Level(NamedTuple):
 
 def _likeliest(names: set[str]) -> str:
     """The one attribute, or of several the one whose name speaks of coreference."""
-    telling = sorted(names, key=lambda name: (not _TELLING.search(name), "split" in name, name))
-    return telling[0] if len(names) == 1 or (names and _TELLING.search(telling[0])) else ""
+    ranked = sorted(names, key=lambda name: (not _COREFERENCE_NAME.search(name), "split" in name, name))
+    return ranked[0] if len(names) == 1 or (names and _COREFERENCE_NAME.search(ranked[0])) else ""
 
 
 def read_level(project: Project, name: str) -> Level:
@@ -64,7 +64,7 @@ def coreference_levels(project: Project, wanted: str | None) -> dict[str, Level]
         raise bad_file(
             project.words, f"the levels {', '.join(fitting)} may all be coreference. Choose one with --level."
         )
-    fitting = fitting or [name for name in levels if name in _POTSDAM or _TELLING.search(name)]
+    fitting = fitting or [name for name in levels if name in _POTSDAM or _COREFERENCE_NAME.search(name)]
     if not fitting:
         raise bad_file(project.words, f"no level has coreference sets or pointers. Its levels are: {listed}.")
     return {

@@ -15,7 +15,7 @@ _USUAL_FOLDERS = (".", "../[Mm]arkables", "[Mm]arkables")
 
 @dataclass(frozen=True)
 class Project:
-    """One document."""
+    """The files of one document."""
 
     name: str
     words: Path
@@ -71,7 +71,7 @@ def words_of(project: Path) -> Path:
 
 
 def project_of(file: Path, is_words: bool) -> Project:
-    """From a `.mmax` file, or from a words file with no such file."""
+    """A document's files, found from its `.mmax` file, or from a words file that has none."""
     words, name = file.resolve() if is_words else words_of(file), document_name(file)
     folders = (words.parent, words.parent.parent) if is_words else (file.parent,)
     _, markables, patterns = _common_paths(

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from ..errors import bad_file
 from .conversion import Conversion
 from .source import numbered_lines
-from .tokenized import gold_doc
+from .tokenized import gold_docs
 from .trees import Node
 from .tueba import Article, Relation
 
@@ -51,7 +51,7 @@ class _Sentences:
             elif fields[0] in ("#BOT", "#EOT"):
                 table = fields[-1] if fields[0] == "#BOT" else ""
             elif table == "ORIGIN":
-                self.origins[fields[0]] = fields[:2][-1]
+                self.origins[fields[0]] = fields[1] if len(fields) > 1 else fields[0]
             elif not table and not in_header:
                 raise bad_file(self.path, "this line stands between sentences. Is a #BOS missing?", number)
         if opening:
@@ -59,8 +59,9 @@ class _Sentences:
 
 
 def _target(sentence: str, place: str) -> str:
-    """Export counts words from 0, and ExportXML, whose names we use, from 1."""
-    return f"s{sentence}_{int(place) + (int(place) < FIRST_PHRASE)}"
+    """A node's name as in ExportXML, which counts words from 1 where export counts from 0."""
+    is_word = int(place) < FIRST_PHRASE
+    return f"s{sentence}_{int(place) + 1 if is_word else int(place)}"
 
 
 def _read_sentence(article: Article, sentence: str, lines: Lines, version: int | None) -> None:
@@ -78,7 +79,7 @@ def _read_sentence(article: Article, sentence: str, lines: Lines, version: int |
         category, _, entity = tag.partition("=")
         node = Node("", category, edge, f"s{sentence}_{parent}" if int(parent) else None, number)
         if _PHRASE.fullmatch(form):
-            node.name, node.entity = f"s{sentence}_{form[1:]}", entity and f"{entity} {form}"
+            node.name, node.entity = f"s{sentence}_{form[1:]}", f"{entity} {form}" if entity else ""
         else:
             words += 1
             node.name, node.word, node.morph, node.lemma = f"s{sentence}_{words}", form, morph, lemma
@@ -105,8 +106,4 @@ def _articles(path: Path) -> Iterator[Article]:
 
 def read(path: Path, conversion: Conversion) -> Iterator[Doc]:
     """The gold Docs of a file, one for each article."""
-    for article in _articles(path):
-        if article.text.words:
-            yield gold_doc(article.finish(conversion), conversion)
-        else:
-            conversion.skipped["documents with no words"] += 1
+    return gold_docs((article.finish(conversion) for article in _articles(path)), conversion)

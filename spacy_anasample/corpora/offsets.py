@@ -32,7 +32,7 @@ def cuts_a_word(text: str, extent: Iterable[int]) -> bool:
 
 
 def _split_tokens(doc: Doc, cuts: list[int]) -> None:
-    """So that each mention is whole tokens. The parts of a token hang on its first."""
+    """Split tokens so that each mention is whole ones. The parts of a token hang on its first."""
     with doc.retokenize() as retokenizer:
         for token in doc:
             start, end = token.idx, token.idx + len(token)
@@ -58,8 +58,6 @@ def gold_doc(marked: MarkedText, conversion: Conversion) -> Doc:
 
     chains = [[mention(extent) for extent in chain] for chain in marked.chains.values()]
     mentions = [found for chain in chains for found in chain if found.start < found.end]
-    mentions += [
-        mention(extent, NON_REFERRING) for extent in marked.non_referring if min(extent) < max(extent)
-    ]
+    mentions += [mention((start, end), NON_REFERRING) for start, end in marked.non_referring if start != end]
     about = {"id": marked.name, "source": marked.name, "syntax": "predicted", "text": "original"}
     return annotate(doc, mentions, chains, complete=False, coverage="partial", **about)

@@ -55,16 +55,12 @@ def detect_format(path: Path) -> str | None:
     if start.startswith(b"\x78\x9c"):  # zlib, which is how a DocBin starts
         return "spacy"
     # The signs are all ASCII, which each encoding spells alike but for zero bytes.
-    text = (
-        start.replace(b"\0", b"")
-        .lstrip(b"\xef\xbb\xbf\xff\xfe")
-        .decode("latin-1")
-        .lstrip()
-        .replace("\r", "\n")
-    )
-    return next(
-        (name for name, sign in _SIGNS.items() if re.search(sign, text, re.DOTALL | re.MULTILINE)), None
-    )
+    start = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
+    text = start.decode("latin-1").lstrip().replace("\r", "\n")
+    for name, sign in _SIGNS.items():
+        if re.search(sign, text, re.DOTALL | re.MULTILINE):
+            return name
+    return None
 
 
 def _single_file(path: Path, wanted: str | None) -> tuple[Path, str]:

@@ -11,7 +11,7 @@ TUEBA_HELD_OUT = 727
 
 
 def read_shares(split: str) -> list[float] | None:
-    """None stands for TüBa-D/Z's usual split."""
+    """The three shares that `--split` gives, or None for TüBa-D/Z's usual split."""
     if split == "tueba":
         return None
     numbers = re.split(r"[,/:]", split)
@@ -35,7 +35,7 @@ def assign_parts(sources: list[str], shares: list[float] | None, seed: int) -> l
             )
         return ["test"] * TUEBA_HELD_OUT + ["dev"] * TUEBA_HELD_OUT + ["train"] * rest
     distinct = np.random.default_rng(seed).permutation(sorted(set(sources))).tolist()
-    dev, test = (max(round(share * len(distinct)), share > 0) for share in shares[1:])
+    dev, test = (max(round(share * len(distinct)), 1) if share else 0 for share in shares[1:])
     if dev + test >= len(distinct):
         raise AnasampleError(f"{len(distinct)} documents of different sources are too few to split that way.")
     parts = dict.fromkeys(distinct[:test], "test") | dict.fromkeys(distinct[test : test + dev], "dev")

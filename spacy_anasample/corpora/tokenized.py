@@ -1,5 +1,6 @@
 """A document as the token-based formats give it, and its way to a gold Doc."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -70,10 +71,10 @@ class TokenizedText:
     heads: dict[Mention, int] = field(default_factory=dict)
 
     def set_chains(self, chains: list[list[Mention]]) -> None:
-        """For formats that know only chains, where singletons are chains of one."""
+        """Set the chains and the mentions, for formats in which a singleton is a chain of one."""
         self.chains = chains
         self.mentions += [mention for chain in chains for mention in chain]
-        self.marks_singletons = 2 * sum(len(chain) == 1 for chain in chains) > len(chains)
+        self.marks_singletons = sum(len(chain) == 1 for chain in chains) > len(chains) / 2
 
 
 def spaces_as_typed(words: list[str]) -> list[bool]:
@@ -158,3 +159,12 @@ def gold_doc(text: TokenizedText, conversion: Conversion) -> Doc:
         relations=text.relations,
         **({"tree": text.tree, "heads": heads} if text.tree else {}),
     )
+
+
+def gold_docs(texts: Iterable[TokenizedText], conversion: Conversion) -> Iterator[Doc]:
+    """The gold Docs of the texts that have words. The others are counted as skipped."""
+    for text in texts:
+        if text.words:
+            yield gold_doc(text, conversion)
+        else:
+            conversion.skipped["documents with no words"] += 1

@@ -78,7 +78,7 @@ class Dependencies:
             self.syntax.deps[node.head] = "punct" if self.syntax.tags[node.head].startswith("$") else dep
 
     def coordinate(self, conjuncts: list[Node], others: Iterable[Node]) -> int:
-        """Each conjunct hangs on the conjunction or conjunct before it."""
+        """Hang each conjunct on the conjunction or conjunct before it, and return the first."""
         first = previous = conjuncts[0].head
         for node in sorted([*conjuncts[1:], *others], key=lambda node: node.start):
             links = node.category == "KON" and first < node.start < conjuncts[-1].start

@@ -24,7 +24,7 @@ class Relation(NamedTuple):
 
 
 class Article:
-    """Nodes are named as in ExportXML, `s7_3`, with words counted from 1."""
+    """One article, as its sentences come in. Nodes are named as in ExportXML: `s7_3`."""
 
     def __init__(self, name: str, path: Path) -> None:
         self.path = path
@@ -35,7 +35,10 @@ class Article:
         self._extents: dict[str, Mention] = {}
 
     def add_sentence(self, nodes: list[Node]) -> None:
-        """A word's `entity` is its class and, after a space, something that tells one name from the next."""
+        """Add a sentence's nodes.
+
+        A word's `entity` is its class and, after a space, something that tells one name from the next.
+        """
         text, syntax = self.text, self.syntax
         words = [node for node in nodes if node.word is not None]
         if not words:

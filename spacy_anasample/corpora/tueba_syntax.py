@@ -30,14 +30,18 @@ _VERBAL = (_PERSONS, _NUMBERS, {"i": "Mood=Ind", "k": "Mood=Sub"}, {"s": "Tense=
 @cache
 def morphology(code: str) -> str:
     """A code such as `nsf` in spaCy's notation."""
-    positions = _VERBAL if code[:1].isdigit() else (_CASES | _NUMBERS,) if len(code) == 1 else _NOMINAL
+    positions: tuple[dict[str, str], ...] = _NOMINAL
+    if code[:1].isdigit():
+        positions = _VERBAL
+    elif len(code) == 1:
+        positions = (_CASES | _NUMBERS,)
     return "|".join(
         sorted(values[letter] for letter, values in zip(code, positions, strict=False) if letter in values)
     )
 
 
 def lemma(word: Node, has_particle: bool) -> str:
-    """Without the treebank's marks: `#refl`, `werden%passiv`, `an#kommen`, `a|b`."""
+    """A word's lemma without the treebank's marks: `#refl`, `werden%passiv`, `an#kommen`, `a|b`."""
     plain = word.lemma.partition("%")[0].partition("|")[0]
     if plain in ("", "--") or plain.startswith("#"):
         return word.word or ""
@@ -50,7 +54,7 @@ class TuebaDependencies(Dependencies):
     """Dependencies from TüBa-D/Z's phrases and topological fields."""
 
     def visit(self, node: Node) -> None:
-        """Fields are no phrases: their children belong to the clause."""
+        """Find the heads below a node. Fields are no phrases: their children belong to the clause."""
         if node.category in _CLAUSES or (node.category in _FIELDS and node.word is None):
             node.children = self._without_fields(node)
         super().visit(node)

@@ -32,7 +32,7 @@ def _chain_columns(header: list[str]) -> list[tuple[int, int]]:
             features = list(filter(None, features))
             if kind == "#T_CH=":
                 is_swapped = features[:1] == ["referenceType"]
-                found.append((column + is_swapped, column + (not is_swapped)))
+                found.append((column + 1, column) if is_swapped else (column, column + 1))
             column += max(len(features), 1)
     return found
 
@@ -67,7 +67,7 @@ def parse_webanno(path: Path) -> MarkedText:
                 first, last, _ = mentions.get((layer, place), (start, end, number))
                 mentions[layer, place] = min(first, start), max(last, end), number
     marked = MarkedText(path.name, "".join(pieces))
-    units = accumulate((1 + (character > "\uffff") for character in marked.text), initial=0)
+    units = accumulate((2 if character > "\uffff" else 1 for character in marked.text), initial=0)
     characters = {unit: offset for offset, unit in enumerate(units)}  # the file counts UTF-16 units
     for (layer, place), (start, end, number) in mentions.items():
         if start not in characters or end not in characters:

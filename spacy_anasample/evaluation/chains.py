@@ -43,7 +43,7 @@ def _recalls(overlap: Array, sizes: Array, other_sizes: Array, aligned: float) -
 
 
 def counts_of(key: Chains, response: Chains) -> Array:
-    """For one document: (recall and precision, measures, numerator and denominator)."""
+    """The counts of one document, as (recall and precision, measures, numerator and denominator)."""
     true, made = _numbered(key), _numbered(response)
     sizes, other_sizes = (np.bincount(np.fromiter(side.values(), int)) for side in (true, made))
     overlap = np.zeros((len(sizes), len(other_sizes)), dtype=np.float32)
@@ -57,7 +57,7 @@ def counts_of(key: Chains, response: Chains) -> Array:
 
 
 def chain_measures(documents: Iterable[tuple[Chains, Chains]]) -> dict[str, dict[str, float]]:
-    """Counts are added up over documents, as the CoNLL scorer does."""
+    """Each measure over some documents. Their counts are added up, as the CoNLL scorer does."""
     totals = sum((counts_of(key, response) for key, response in documents), np.zeros((2, len(MEASURES), 2)))
     recall, precision = totals[:, :, 0] / np.maximum(totals[:, :, 1], 1)
     table = np.column_stack(
@@ -92,8 +92,7 @@ def matched_by_head(key: dict[Extent, int], response: dict[Extent, int]) -> dict
 
 def _head_finders(parsed: Doc, gold_doc: Doc, offset: int) -> list[Callable[[Extent], int]]:
     """From tokens of the batch to the head token in the gold Doc: for gold mentions, and for found ones."""
-    starts = [token.idx for token in gold_doc] if parsed.text == gold_doc.text else gold.raw_text(gold_doc)[1]
-    heads = Heads(gold_doc)
+    starts, heads = gold.token_offsets(gold_doc, parsed), Heads(gold_doc)
 
     def in_gold(extent: Extent) -> Extent:
         span = parsed[extent[0] - offset : extent[1] - offset]
@@ -103,20 +102,21 @@ def _head_finders(parsed: Doc, gold_doc: Doc, offset: int) -> list[Callable[[Ext
 
 
 def chain_report(
-    labels: Labels, resolution: Resolution, gold_docs: Sequence[Doc] = ()
+    labels: Labels, resolution: Resolution, gold_docs: Sequence[Doc]
 ) -> dict[str, dict[str, dict[str, float]]]:
     """The measures by head and by exact span, without singletons and with them.
 
-    Heads are those of `gold_docs`, as the CorefUD scorer would find them in files, or else of our own parse.
+    Heads are those of `gold_docs`, as the CorefUD scorer would find them in files.
     """
     m = labels.markables
-    keys, responses = ([list[list[Extent]]() for _ in m.parse.docs] for _ in range(2))
+    keys: list[list[list[Extent]]] = [[] for _ in gold_docs]
+    responses: list[list[list[Extent]]] = [[] for _ in gold_docs]
     for chain in [*labels.chains, *([mention] for mention in labels.singletons)]:
         keys[m.parse.doc_of[chain[0].token]].append([mention.extent for mention in chain])
     for rows in (entity.mentions for entity in resolution.entities):
         responses[m.doc[rows[0]]].append([(m.phrases[row].start, m.phrases[row].end) for row in rows])
     documents = defaultdict[tuple[str, str], list[tuple[Chains, Chains]]](list)
-    for number, (parsed, gold_doc) in enumerate(zip(m.parse.docs, gold_docs or m.parse.docs, strict=True)):
+    for number, (parsed, gold_doc) in enumerate(zip(m.parse.docs, gold_docs, strict=True)):
         gold_head, found_head = _head_finders(parsed, gold_doc, int(m.parse.offsets[number]))
         for singletons, least in (("without", 2), ("with", 1)):
             key, response = ([c for c in side[number] if len(c) >= least] for side in (keys, responses))

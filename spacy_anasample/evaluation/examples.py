@@ -11,7 +11,7 @@ from ..decoding.resolution import Resolution, Resolved
 from ..grammar.markables import Markables
 from ..grammar.phrases import given_phrase
 from ..grammar.pronouns import KINDS, Kind
-from ..learning.labels import Labels
+from ..learning.labels import Labels, row_of_phrase
 from ..support.measures import precision_recall_f
 from .outcomes import outcomes
 from .report import HEADLINE
@@ -25,8 +25,7 @@ def score_examples(examples: Sequence[Example], span_key: str | None) -> dict[st
     m = Markables([example.predicted for example in examples], span_key)
 
     def row(span: Span, offset: int) -> int:
-        phrase = given_phrase(m.clauses, offset + span.start, offset + span.end, False)
-        return (m.coordination_at if phrase.conjuncts else m.simple_at).get(phrase.head, -1)
+        return row_of_phrase(m, given_phrase(m.clauses, offset + span.start, offset + span.end, False))
 
     links = []
     for doc, offset in zip(m.parse.docs, m.parse.offsets, strict=False):
@@ -43,13 +42,7 @@ def score_examples(examples: Sequence[Example], span_key: str | None) -> dict[st
     found = [
         o for o in outcomes(labels, Resolution(m, links, []), KINDS, no_pairs, no_pairs) if o.kind in HEADLINE
     ]
-    counts = (
-        sum(o.entity_right for o in found),
-        sum(bool(o.link) for o in found),
-        sum(bool(o.nearest) for o in found),
-    )
-    return (
-        dict(zip(keys, precision_recall_f(*counts).values(), strict=True))
-        if counts[2]
-        else dict.fromkeys(keys)
-    )
+    if not (gold := sum(o.nearest is not None for o in found)):
+        return dict.fromkeys(keys)
+    right, made = sum(o.entity_right for o in found), sum(o.link is not None for o in found)
+    return dict(zip(keys, precision_recall_f(right, made, gold).values(), strict=True))

@@ -35,12 +35,17 @@ class Outcome:
     doc: int
     token: int
     kind: str
-    nearest: GoldMention | None  # the nearest gold noun phrase; None where the pronoun does not refer
-    distance: int  # in sentences, to that noun phrase
     link: Resolved | None
-    link_right: bool
-    entity_right: bool
-    loss: str | None
+    nearest: GoldMention | None = None  # the nearest gold noun phrase; None where the pronoun does not refer
+    distance: int = 0  # in sentences, to that noun phrase
+    link_right: bool = False
+    entity_right: bool = False
+    loss: str | None = None
+
+    @property
+    def is_right(self) -> bool:
+        """Whether the anaphor got the right entity, or rightly none."""
+        return self.entity_right or not (self.nearest or self.link)
 
 
 def nearest_subject_ranking(markables: Markables, kinds: list[str]) -> Ranking:
@@ -69,17 +74,19 @@ def closest_labelled(labels: Labels, links: dict[int, Resolved], link: Resolved)
 def outcomes(
     labels: Labels, resolution: Resolution, kinds: list[str], window: Pairs, kept: Pairs
 ) -> Iterator[Outcome]:
-    """Not scored: polite forms inside a chain, and chains with no noun phrase."""
+    """The outcome of each labelled anaphor, but for polite forms and chains with no noun phrase."""
     m = labels.markables
-    links = {
-        link.anaphor: link for link in resolution.links if link.kind == m.kind[link.anaphor]
-    }  # no polite `Sie`
+    # A polite `Sie` is linked as another kind than it has.
+    links = {link.anaphor: link for link in resolution.links if link.kind == m.kind[link.anaphor]}
     in_window, past_filter = (
         set(p.anaphor[labels.corefer(p.anaphor, p.candidate)].tolist()) for p in (window, kept)
     )
 
     def is_right(row: int, other: int) -> bool:
         return bool(labels.corefer(np.array(row), np.array(other)))
+
+    def is_unwanted_das(row: int) -> bool:
+        return bool(m.form[row] == Form.OTHER_PRONOUN) and "definite" not in kinds
 
     def loss(mention: GoldMention, chain: list[GoldMention], link: Resolved | None, link_right: bool) -> str:
         tests = [
@@ -99,19 +106,16 @@ def outcomes(
             others = [noun for noun in nouns if noun is not mention]
             if mention.kind == Kind.NONE or KINDS[mention.kind] not in kinds or not others:
                 continue
-            is_further = (
-                mention.row >= 0 and m.form[mention.row] == Form.OTHER_PRONOUN and "definite" not in kinds
-            )
-            if (
-                is_further
-                or is_polite(m.parse, mention.token)
-                or (mention.row >= 0 and labels.status[mention.row] != Status.REFERS)
+            if is_polite(m.parse, mention.token):
+                continue
+            if mention.row >= 0 and (
+                is_unwanted_das(mention.row) or labels.status[mention.row] != Status.REFERS
             ):
                 continue
             earlier = [noun for noun in others if noun.token < mention.token]
             if not earlier and mention.kind in NOUN_KINDS:  # the first mention is no anaphor
                 doc, kind = int(m.doc[mention.row]), KINDS[mention.kind]
-                yield Outcome(doc, mention.token, kind, None, 0, links.get(mention.row), False, False, None)
+                yield Outcome(doc, mention.token, kind, links.get(mention.row))
                 continue
             nearest, link = earlier[-1] if earlier else others[0], links.get(mention.row)
             link_right = link is not None and is_right(mention.row, closest_labelled(labels, links, link))
@@ -131,11 +135,9 @@ def outcomes(
                 entity_right=entity_right,
                 loss=None if entity_right else loss(mention, chain, link, link_right),
             )
-    for row in np.flatnonzero(
-        one_of(labels.status, Status.NON_REFERRING, Status.INHERENT_REFLEXIVE)
-    ).tolist():
-        is_further = m.form[row] == Form.OTHER_PRONOUN and "definite" not in kinds
-        if m.kind[row] != Kind.NONE and KINDS[m.kind[row]] in kinds and not is_further:
+    has_no_antecedent = one_of(labels.status, Status.NON_REFERRING, Status.INHERENT_REFLEXIVE)
+    for row in np.flatnonzero(has_no_antecedent).tolist():
+        if m.kind[row] != Kind.NONE and KINDS[m.kind[row]] in kinds and not is_unwanted_das(row):
             token, inherent = int(m.head[row]), labels.status[row] == Status.INHERENT_REFLEXIVE
             kind = INHERENT if inherent else _kind_name(m, token, m.kind[row])
-            yield Outcome(int(m.doc[row]), token, kind, None, 0, links.get(row), False, False, None)
+            yield Outcome(int(m.doc[row]), token, kind, links.get(row))

@@ -57,8 +57,8 @@ class Evaluation:
         self.markables = self.resolution.markables
         self.labels = Labels(self.markables, gold_docs)
         # The figures for pairs are the paper's, and so for the kinds that it or the co-training study knew.
-        kinds = [kind for kind in self.kinds if kind in PRONOUNS or not self.markables.full]
-        window = window_pairs(self.markables, model.setup.pairs, anaphors(self.markables, kinds))
+        self._pair_kinds = [kind for kind in self.kinds if kind in PRONOUNS or not self.markables.full]
+        window = window_pairs(self.markables, model.setup.pairs, anaphors(self.markables, self._pair_kinds))
         self.window = window.select(~window.is_none)
 
     def _outcomes(self, resolution: Resolution) -> list[Outcome]:
@@ -75,23 +75,19 @@ class Evaluation:
         np.add.at(counts, docs.astype(np.int64), columns.reshape(-1, 3).astype(np.int64))
         return counts
 
+    def _counts(self, found: list[Outcome], kinds: Sequence[str], measure: str) -> Array:
+        """For each document, the links of some kinds that are right by a measure, made and in the gold."""
+        found = [outcome for outcome in found if outcome.kind in kinds]
+        rows = np.array([(getattr(o, f"{measure}_right"), bool(o.link), bool(o.nearest)) for o in found])
+        return self._by_doc(np.array([outcome.doc for outcome in found]), rows)
+
     def pronoun_figures(self, found: list[Outcome], kinds: Sequence[str] = HEADLINE) -> dict[str, Any]:
         """The entity measure and the link measure for some kinds."""
-        found = [outcome for outcome in found if outcome.kind in kinds]
-        docs = np.array([outcome.doc for outcome in found])
-        rows = np.array(
-            [(o.link_right, o.entity_right, bool(o.link), bool(o.nearest)) for o in found]
-        ).reshape(-1, 4)
-        return {
-            "entity": figures(self._by_doc(docs, rows[:, 1:])),
-            "link": figures(self._by_doc(docs, rows[:, [0, 2, 3]])),
-        }
+        return {measure: figures(self._counts(found, kinds, measure)) for measure in ("entity", "link")}
 
     def entity_counts(self) -> Array:
         """For each document, the personal and possessive links that are right, made and in the gold."""
-        found = [outcome for outcome in self.outcomes if outcome.kind in HEADLINE]
-        rows = np.array([(o.entity_right, bool(o.link), bool(o.nearest)) for o in found])
-        return self._by_doc(np.array([outcome.doc for outcome in found]), rows)
+        return self._counts(self.outcomes, HEADLINE, "entity")
 
     def _closest_links(self, resolution: Resolution) -> Array:
         links = {found.anaphor: found for found in resolution.links}
@@ -126,23 +122,24 @@ class Evaluation:
     def report(self) -> dict[str, Any]:
         """All figures, as `evaluate --json` prints them."""
         m, found, predicted = self.markables, self.outcomes, self._pairs_called_positive()
-        nearest = nearest_subject_ranking(m, [k for k in self.kinds if k in PRONOUNS or not m.full])
+        nearest = nearest_subject_ranking(m, self._pair_kinds)
         baseline = assemble(m, link_best(nearest, Calibration(), 0.5))
         pair_kinds = np.where(m.is_es, "es", np.array(KINDS)[m.kind])[self.window.anaphor]
-        pair_distances = np.where(
-            self.window.candidate > self.window.anaphor, -1, self.window.sentence_distance
+        pair_distances = _distance_class(
+            self.window.sentence_distance, self.window.candidate > self.window.anaphor
         )
-        kinds = [
-            kind
-            for kind in dict.fromkeys([*HEADLINE, *KINDS])
-            if any(outcome.kind == kind for outcome in found)
-        ]
+        present = {outcome.kind for outcome in found}
+        kinds = [kind for kind in dict.fromkeys([*HEADLINE, *KINDS]) if kind in present]
         inherent = [outcome for outcome in found if outcome.kind == INHERENT]
         losses = Counter(outcome.loss for outcome in found if outcome.kind in HEADLINE)
 
         def at_distance(place: int) -> dict[str, Any]:
-            near = [o for o in found if o.nearest and _distance_class(o) == place]
-            rows = (np.minimum(pair_distances, 4) + 1 == place) & np.isin(pair_kinds, HEADLINE)
+            near = [
+                o
+                for o in found
+                if o.nearest and _distance_class(o.distance, o.nearest.token > o.token) == place
+            ]
+            rows = (pair_distances == place) & np.isin(pair_kinds, HEADLINE)
             return self.pronoun_figures(near) | {"pairwise": self._pair_figures(predicted, rows)}
 
         return {
@@ -163,11 +160,12 @@ class Evaluation:
             "filter": self._filter_figures(),
         }
 
-    def context(self, outcome: Outcome) -> dict[str, str]:
-        """An anaphor with the words around it."""
+    def context(self, outcome: Outcome) -> dict[str, Any]:
+        """An anaphor with its document and the words around it."""
         parse = self.markables.parse
         doc, token = parse.docs[outcome.doc], outcome.token - parse.offsets[outcome.doc]
         return {
+            "document": gold.about(self.gold_docs[outcome.doc]).get("id"),
             "kind": outcome.kind,
             "before": doc[max(token - CONTEXT_TOKENS, 0) : token].text_with_ws,
             "pronoun": doc[token].text,
@@ -178,25 +176,19 @@ class Evaluation:
         """Each wrong or missing link in its context."""
         m, listed = self.markables, []
         for outcome in self.outcomes:
-            if outcome.entity_right or outcome.kind == INHERENT or not (outcome.nearest or outcome.link):
+            if outcome.is_right or outcome.kind == INHERENT:
                 continue
             expected = outcome.nearest and (
                 m.span(outcome.nearest.row).text
                 if outcome.nearest.row >= 0
                 else m.parse.words[outcome.nearest.token]
             )
-            listed.append(
-                {
-                    "document": gold.about(self.gold_docs[outcome.doc]).get("id"),
-                    **self.context(outcome),
-                    "found": outcome.link and m.span(outcome.link.antecedent).text,
-                    "expected": expected,
-                    "cause": outcome.loss or "does not refer",
-                }
-            )
+            found = outcome.link and m.span(outcome.link.antecedent).text
+            verdict = {"found": found, "expected": expected, "cause": outcome.loss or "does not refer"}
+            listed.append(self.context(outcome) | verdict)
         return listed
 
 
-def _distance_class(outcome: Outcome) -> int:
-    follows = outcome.nearest is not None and outcome.nearest.token > outcome.token
-    return 0 if follows else min(outcome.distance, 4) + 1
+def _distance_class(sentences: Array | int, follows: Array | bool) -> Array:
+    """The place in `DISTANCES` of an antecedent that is so many sentences back, or that follows."""
+    return np.where(follows, 0, np.minimum(sentences, 4) + 1)

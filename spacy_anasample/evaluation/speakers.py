@@ -10,7 +10,10 @@ from ..support.measures import figures
 
 
 def speaker_figures(labels: Labels, resolution: Resolution) -> dict[str, Any]:
-    """A speaker is right when the mention that names it is the gold speaker, or is in its chain."""
+    """Precision, recall and F-score of the speakers.
+
+    One is right when the mention that names it is the gold speaker, or is in its chain.
+    """
     m, counts = labels.markables, np.zeros((len(labels.markables.parse.docs), 3), dtype=np.int64)
     names = {
         row: max(entity.name, entity.mentions[0]) for entity in resolution.entities for row in entity.mentions

@@ -29,7 +29,7 @@ LABELLED_SHARE, TEST_SHARE = 0.3, 0.25
 
 
 def split_documents(docs: Sequence[Doc], seed: int) -> list[list[Doc]]:
-    """Labelled, unlabelled and test documents."""
+    """Divide a corpus into labelled, unlabelled and test documents."""
     if len(docs) < 4:
         raise AnasampleError("The co-training study needs at least four documents.")
     order = np.random.default_rng(seed).permutation(len(docs))
@@ -49,7 +49,7 @@ class Subset:
 
     @classmethod
     def of(cls, parts: list[list[Doc]], setup: Setup) -> "Subset":
-        """From the three parts of `split_documents`."""
+        """The pairs of a set-up in the three parts of `split_documents`."""
         check_setup(setup)
         labelled, unlabelled, test = parts
         instances = partial(training_instances, setup=setup)
@@ -118,7 +118,7 @@ def run_study(
     results_folder: Path,
     workers: int,
 ) -> str:
-    """Writes the figures and tables, and returns the summary and the views as text."""
+    """Run the study, write its figures and tables, and return the summary and the views as text."""
     parts = split_documents(docs, seed)
     subsets = {}
     for name, setup in setups.items():
@@ -145,12 +145,8 @@ def run_study(
         for size in subset.sizes:
             line = {"config": name, "L": size}
             for method in METHODS:
-                curve = _points(
-                    name,
-                    method,
-                    size,
-                    [r["f1"] for key, r in results.items() if key[:3] == (name, method, size)],
-                )
+                curves = [r["f1"] for key, r in results.items() if key[:3] == (name, method, size)]
+                curve = _points(name, method, size, curves)
                 rows += curve
                 line |= {f"{method} start": curve[0]["f1"], f"{method} end": curve[-1]["f1"]}
                 line[f"{method} end sd"] = curve[-1]["f1_sd"]

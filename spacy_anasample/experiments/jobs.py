@@ -30,7 +30,7 @@ def _run(identity: str, job: Callable[[], Result]) -> Result:
 def run_jobs(
     jobs: Mapping[Key, Callable[[], Result]], data: object, output: Path, workers: int
 ) -> dict[Key, Result]:
-    """A stored result is used again where the job's key, the `data` of all jobs and our code are the same."""
+    """Each job's result. A stored one is used again if its key, the `data` and our code are the same."""
     remembered = joblib.Memory(output / CACHE, compress=True, verbose=0).cache(_run, ignore=["job"])
     prefix = joblib.hash((_package_checksum(), data))  # hashing the data for each job would be slow
     running = joblib.Parallel(workers, return_as="generator", batch_size=1)

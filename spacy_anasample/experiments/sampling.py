@@ -22,7 +22,7 @@ PAPER_DISTANCE_RATIO = 2.47
 
 @dataclass(frozen=True)
 class Variant:
-    """One way to deal with the skew."""
+    """One way to deal with the excess of negative pairs."""
 
     name: str
     sampler: str = "none"
@@ -98,7 +98,7 @@ def _selected_features(fitting: Instances, tuning: Instances, classifier: Choice
 def run_fold(
     instances: Instances, folds: Array, fold: int, classifier: Choice, variant: Variant, seed: int
 ) -> Result:
-    """Whatever is sampled, weighted or tuned, the test part plays no role in it."""
+    """Train on all folds but one, and score that one. It plays no part in sampling or tuning."""
     training, test = instances.select(folds != fold), instances.select(folds == fold)
     inner = folds[folds != fold]
     tunes = inner == inner.max() if inner.min() < inner.max() else np.arange(len(inner)) % 5 == 0

@@ -74,7 +74,7 @@ class Report:
         }
 
     def write(self, output: Path) -> str:
-        """Returns Table 2 as Markdown."""
+        """Write all tables and the figure, and return Table 2 as Markdown."""
         rows = [self.row(self.names[0], variant) for variant in TABLE_2]
         cells = [
             [r["method"], f"1:{r['ratio']}", *(_with_spread(r, m) for m in MEASURES), _paper(r)] for r in rows
@@ -90,18 +90,13 @@ class Report:
     def _write_table_3(self, output: Path) -> None:
         grid = [[self.row(name, variant) for name in self.names] for variant in TABLE_3]
         header = ["method", "ratio", *(f"{n} {m}" for n in self.names for m in ("P / R", "F (paper)"))]
-        cells = [
-            [line[0]["method"], "1:" + " / ".join(dict.fromkeys(str(r["ratio"]) for r in line))]
-            + [
-                cell
-                for r in line
-                for cell in (
-                    f"{r['precision']:.3f} / {r['recall']:.3f}",
-                    f"{_with_spread(r, 'f1')} ({_paper(r)})",
-                )
-            ]
-            for line in grid
-        ]
+        cells = []
+        for line in grid:
+            shown = [line[0]["method"], "1:" + " / ".join(dict.fromkeys(str(r["ratio"]) for r in line))]
+            for r in line:
+                shown.append(f"{r['precision']:.3f} / {r['recall']:.3f}")
+                shown.append(f"{_with_spread(r, 'f1')} ({_paper(r)})")
+            cells.append(shown)
         write_table(output, "table3", [row for line in grid for row in line], markdown(header, cells))
 
     def _write_figure(self, output: Path) -> None:

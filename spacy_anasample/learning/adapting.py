@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 from spacy.language import Language
@@ -21,16 +22,14 @@ PARSED_AGAIN = 150_000
 
 def split_for_check(docs: Sequence[Doc], seed: int) -> tuple[list[Doc], list[Doc]]:
     """The Docs to train on, and about a fifth to score on. A single Doc is trained on."""
-    folds = folds_by_source(docs, min(HELD_OUT_PARTS, len(docs)), seed, fewest_sources=2)
     if len(docs) < 2:
         return list(docs), []
-    return [d for d, fold in zip(docs, folds, strict=True) if fold], [
-        d for d, fold in zip(docs, folds, strict=True) if not fold
-    ]
+    folds = folds_by_source(docs, min(HELD_OUT_PARTS, len(docs)), seed, fewest_sources=2)
+    return list(compress(docs, folds != 0)), list(compress(docs, folds == 0))
 
 
-def _as_users_bring_them(docs: Sequence[Doc], nlp: Language, left: float) -> Iterator[Doc]:
-    """A corpus of tokens has better sentences than the pipeline will find in raw text."""
+def _parsed_from_raw_text(docs: Sequence[Doc], nlp: Language, left: float) -> Iterator[Doc]:
+    """Parse up to `left` tokens again: a corpus has better sentences than the pipeline will find."""
     for doc in docs:
         if gold.about(doc).get("text") == "detokenized" and len(doc) <= left:
             left -= len(doc)
@@ -46,13 +45,13 @@ def adapt(
     checkpoint: Path | None = None,
     nlp: Language | None = None,
 ) -> Model:
-    """The new model keeps the set-up, the word lists and the calibration of the old one.
+    """Train a model further. It keeps its set-up, its word lists and its calibration.
 
     With a pipeline `nlp`, it learns from that one's reading of the raw text.
     """
     setup = start.setup if seed is None else start.setup.with_seed(seed)
     limit = math.inf if setup.scorer.name == "encoder" else PARSED_AGAIN
-    inputs = list(_as_users_bring_them(docs, nlp, limit)) if nlp and not setup.pairs.gold_markables else None
+    inputs = list(_parsed_from_raw_text(docs, nlp, limit)) if nlp and not setup.pairs.gold_markables else None
     data = TrainingSet(docs, setup, checkpoint, start.scorer, inputs)
     trained: Trained = lookup("trainer", setup.scorer.name)(data, **setup.scorer.options)
     summary = {**data.summary, **trained.summary, "adapted_from": start.summary}

@@ -4,7 +4,6 @@ import numpy as np
 import scipy
 
 from ..candidates.ranking import Ranking
-from ..corpora import gold
 from ..decoding.calibration import Calibration
 from ..grammar.pronouns import KINDS
 from ..support.arrays import Array, logit, one_of
@@ -35,8 +34,6 @@ def fit_calibration(unseen: Ranking, data: TrainingSet) -> Calibration:
     anaphors, candidates = anaphors.astype(np.int64), candidates.astype(np.int64)
     right = labels.may_link(anaphors, candidates)
     known = one_of(labels.status[anaphors], Status.REFERS, Status.NON_REFERRING) & ~labels.is_open[candidates]
-    # A teacher model labels the cases that it finds easy, which would make the scores too sure.
-    known &= ~np.array([bool(gold.about(doc).get("taught")) for doc in data.docs])[m.doc[anaphors]]
     lines = {}
     for number, kind in enumerate(KINDS):
         rows = known & (m.kind[anaphors] == number)

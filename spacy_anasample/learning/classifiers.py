@@ -27,9 +27,17 @@ def sample(instances: Instances, sampler: Choice, classifier: Choice, seed: int)
     return rows
 
 
-def fit(instances: Instances, choice: Choice, seed: int, weights: Array | None = None) -> StoredClassifier:
-    """Fit a classifier, and give its stored form."""
+def fit(
+    instances: Instances,
+    choice: Choice,
+    seed: int,
+    weights: Array | None = None,
+    start: StoredClassifier | None = None,
+) -> StoredClassifier:
+    """Fit a classifier, and give its stored form. A ranker can go on from the network `start`."""
     classifier = make_classifier(choice, instances.levels, seed)
+    if start:
+        classifier.set_params(start=start.arrays, prior=start.arrays.get("prior"))
     extras = {"groups": instances.anaphor} if "groups" in signature(classifier.fit).parameters else {}
     if weights is not None:
         extras["sample_weight"] = weights
@@ -44,16 +52,4 @@ def fit(instances: Instances, choice: Choice, seed: int, weights: Array | None =
             raise AnasampleError(
                 f"Classifier {choice.name!r} cannot work with {choice.options}: {error}"
             ) from error
-    return stored
-
-
-def refit(instances: Instances, choice: Choice, start: StoredClassifier, *, seed: int) -> StoredClassifier:
-    """Train a network further, with a pull back to its old weights."""
-    classifier = make_classifier(choice, instances.levels, seed).set_params(
-        start=start.arrays, prior=start.arrays.get("prior")
-    )
-    with one_thread():
-        stored: StoredClassifier = classifier.fit(
-            instances.values, instances.labels, groups=instances.anaphor
-        ).stored_
     return stored

@@ -52,7 +52,7 @@ def _sampled(
     before = instances.select(real)
     kept = real[sample(before, data.setup.sampler, data.setup.classifier, data.seed)]
     positives = int(before.labels.sum())
-    if len(kept) == positives < len(real):
+    if len(kept) == positives and len(real) > positives:
         raise AnasampleError(
             "The sampler kept no negative pair to learn from. Raise --ratio, or change --sampler."
         )
@@ -69,7 +69,10 @@ def _sampled(
 
 
 def train_features(data: TrainingSet) -> Trained:
-    """Each member leaves out one fold, so that every pair gets a score from one that never saw it."""
+    """Fit the classifiers of a feature scorer.
+
+    Each member leaves out one fold, so that every pair gets a score from one that never saw it.
+    """
     pairs, setup = data.pairs(), data.setup
     if data.start is not None:
         return Trained(cast(Refittable, data.start).refitted(pairs, partial(adapted, data)), None, {})

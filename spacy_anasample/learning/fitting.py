@@ -14,7 +14,7 @@ from .training_set import Trained, TrainingSet
 
 
 def train(docs: Sequence[Doc], setup: Setup, checkpoint: Path | None = None) -> Model:
-    """A long training keeps its state in the file `checkpoint`, and takes it up from there."""
+    """Train a new model. A long training keeps its state in `checkpoint`, and goes on from there."""
     setup.check_plugins()
     data = TrainingSet(docs, setup, checkpoint)
     trained: Trained = lookup("trainer", setup.scorer.name)(data, **setup.scorer.options)

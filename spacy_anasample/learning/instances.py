@@ -14,7 +14,7 @@ from .labels import Labels
 
 @dataclass(frozen=True)
 class Instances:
-    """All columns have one row a pair."""
+    """Labelled pairs with their features. All arrays have one row a pair."""
 
     values: Array  # one row a pair, one column a feature
     names: tuple[str, ...]
@@ -34,8 +34,8 @@ class Instances:
 
     def with_features(self, columns: list[int]) -> "Instances":
         """The same pairs with fewer features."""
-        names, levels = (tuple(values[c] for c in columns) for values in (self.names, self.levels))
-        return replace(self, values=self.values[:, columns], names=names, levels=levels)  # type: ignore[arg-type]
+        names, levels = tuple(self.names[c] for c in columns), tuple(self.levels[c] for c in columns)
+        return replace(self, values=self.values[:, columns], names=names, levels=levels)
 
     @property
     def negatives(self) -> Array:

@@ -13,7 +13,7 @@ from ..corpora import gold
 from ..grammar.agreement import PLURAL
 from ..grammar.markables import Markables
 from ..grammar.persons import Person
-from ..grammar.phrases import given_phrase
+from ..grammar.phrases import Phrase, given_phrase
 from ..grammar.pronouns import FORMS, FURTHER_KINDS, KINDS, KINDS_BY_TAG, PRONOUN_KINDS, Kind
 from ..grammar.speech import in_directions, vocatives
 from ..grammar.turns import TurnKind
@@ -46,8 +46,16 @@ class GoldMention(NamedTuple):
     extent: tuple[int, int]
 
 
+def row_of_phrase(m: Markables, phrase: Phrase) -> int:
+    """The markable that has the same head as a phrase, or -1."""
+    return (m.coordination_at if phrase.conjuncts else m.simple_at).get(phrase.head, -1)
+
+
 class Labels:
-    """The markables may come from the gold Docs themselves, or from a parse of their raw text."""
+    """What a corpus says of each markable.
+
+    The markables may come from the gold Docs themselves, or from a parse of their raw text.
+    """
 
     def __init__(self, markables: Markables, gold_docs: Sequence[Doc]) -> None:
         self.markables = m = markables
@@ -56,9 +64,8 @@ class Labels:
         self.chains: list[list[GoldMention]] = []
         self.singletons: list[GoldMention] = []
         self.groups: dict[int, list[int]] = {}  # a group's first mention, and one mention of each member
-        self.quotations: dict[
-            int, GoldMention | None
-        ] = {}  # by opening mark, the speaker or none for a title
+        # By opening mark, the speaker, or none for a title.
+        self.quotations: dict[int, GoldMention | None] = {}
         self._by_extent = {(phrase.start, phrase.end): row for row, phrase in enumerate(m.phrases)}
         partial = [gold.about(doc).get("coverage") == "partial" for doc in gold_docs]
         self.is_partial = np.array(partial, dtype=bool)[m.doc]
@@ -81,9 +88,7 @@ class Labels:
     def _locator(self, doc: Doc, number: int) -> Callable[[Span], GoldMention]:
         m = self.markables
         parsed, offset = m.parse.docs[number], m.parse.offsets[number]
-        characters = None
-        if parsed is not doc:
-            characters = [token.idx for token in doc] if parsed.text == doc.text else gold.raw_text(doc)[1]
+        characters = None if parsed is doc else gold.token_offsets(doc, parsed)
 
         def locate(span: Span) -> GoldMention:
             found: Span | None = span
@@ -95,7 +100,7 @@ class Labels:
             row = self._by_extent.get(extent, -1)
             phrase = m.phrases[row] if row >= 0 else given_phrase(m.clauses, *extent, False)
             if row < 0:
-                row = (m.coordination_at if phrase.conjuncts else m.simple_at).get(phrase.head, -1)
+                row = row_of_phrase(m, phrase)
             if span.label_ == gold.COORDINATION and row >= 0 and not m.is_coordination[row]:
                 row = -1
             kind = Kind(m.kind[row]) if row >= 0 else Kind.NONE
@@ -129,19 +134,23 @@ class Labels:
             if not span.label_ and len(span) and (span.start, span.end) not in in_chains:
                 self.singletons.append(locate(span))
             row = locate(span).row if span.label_ in _STATUS_OF_LABEL else -1
-            if row >= 0 and (
-                self.entity[row] < 0 or span.label_ == gold.UNRESOLVED
-            ):  # which may be in a chain
+            # An unresolved mention may also stand in a chain.
+            if row >= 0 and (self.entity[row] < 0 or span.label_ == gold.UNRESOLVED):
                 self.status[row] = _STATUS_OF_LABEL[span.label_]
 
     @cached_property
     def _wide_entity(self) -> Array:
-        """Partial labels link no two noun phrases, so there equal wording counts as the same entity."""
-        m, count = self.markables, len(self.chains)
-        own = np.where(self.entity >= 0, self.entity, count + len(m) + np.arange(len(m)))
-        renamed = np.arange(count + 2 * len(m))
+        """A number for each markable's entity.
+
+        Partial labels link no two noun phrases, so there equal wording counts as the same entity.
+        """
+        m = self.markables
+        # Three ranges of numbers: for the chains, for the wordings, and for the markables in no chain.
+        first_wording, first_single = len(self.chains), len(self.chains) + len(m)
+        own = np.where(self.entity >= 0, self.entity, first_single + np.arange(len(m)))
+        renamed = np.arange(first_single + len(m))
         nouns = np.flatnonzero(self.is_partial & m.is_noun_phrase)
-        renamed[own[nouns]] = count + m.wording[nouns]
+        renamed[own[nouns]] = first_wording + m.wording[nouns]
         entities: Array = renamed[own]
         return entities
 
@@ -164,16 +173,19 @@ class Labels:
         is_sure, is_called = m.person != Person.THIRD, m.shared(vocatives)
         is_third = ~is_sure & ~m.may_be_polite & (m.kind != Kind.REFLEXIVE)
 
-        def shares_entity(flags: Array, within: Array | None = None, step: int = 0) -> Array:
-            keys = entity if within is None else entity * (len(m.turns) + 4) + within
-            return np.isin(keys + step, keys[flags])
+        def shares_entity(flags: Array) -> Array:
+            return np.isin(entity, entity[flags])
+
+        def shares_entity_in_turn(flags: Array, turns: Array) -> Array:
+            flagged = set(zip(entity[flags].tolist(), m.turn[flags].tolist(), strict=True))
+            wanted = zip(entity.tolist(), turns.tolist(), strict=True)
+            return np.array([key in flagged for key in wanted], dtype=bool)
 
         is_spoken = (m.turn_kind != TurnKind.NARRATION) & ~m.shared(in_directions)
-        takes_part = np.any([shares_entity(is_sure, m.turn, step) for step in (-1, 1)], axis=0) & is_spoken
+        is_beside = shares_entity_in_turn(is_sure, m.turn - 1) | shares_entity_in_turn(is_sure, m.turn + 1)
         is_one = ~shares_entity(is_third & (m.possible & PLURAL > 0)) & (m.likely == PLURAL)
-        is_polite = (
-            shares_entity(is_sure | is_called, m.turn) | takes_part | is_one | ~shares_entity(is_third)
-        )
+        is_polite = shares_entity_in_turn(is_sure | is_called, m.turn) | (is_beside & is_spoken)
+        is_polite |= is_one | ~shares_entity(is_third)
         return np.asarray(is_sure | (m.may_be_polite & is_polite & (self.entity >= 0)))
 
     def may_link(self, anaphor: Array, candidate: Array) -> Array:
@@ -211,7 +223,5 @@ class Labels:
     def intervenes(self, pairs: Pairs) -> Array:
         """Which candidates stand between their anaphor and its closest antecedent."""
         closest = self.closest[pairs.anaphor]
-        between: Array = (closest >= 0) & (
-            (pairs.candidate - closest) * (pairs.candidate - pairs.anaphor) < 0
-        )
-        return between
+        first, last = np.minimum(closest, pairs.anaphor), np.maximum(closest, pairs.anaphor)
+        return np.asarray((closest >= 0) & (first < pairs.candidate) & (pairs.candidate < last))

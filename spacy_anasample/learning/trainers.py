@@ -12,7 +12,7 @@ register("trainer", "features")(train_features)
 
 @register("trainer", "encoder")
 def train_encoder(data: TrainingSet, **options: object) -> Trained:
-    """Fine-tuning, whose libraries are an extra."""
+    """Fine-tune the encoder. Its libraries are an extra."""
     settings = read_section("scorer", EncoderSettings, options)
     with needs_extra("transformer", "Training the accurate model"):
         from .encoder.trainer import tuned_encoder

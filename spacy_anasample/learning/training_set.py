@@ -27,7 +27,7 @@ ENOUGH_TEXTS, ENOUGH_LINKS = 100, 1000
 
 
 class Trained(NamedTuple):
-    """The result of `spacy_anasample.trainer.NAME`."""
+    """What a trainer returns."""
 
     scorer: Scorer
     unseen: Ranking | None  # scores of pairs that were held out, to calibrate on
@@ -36,7 +36,7 @@ class Trained(NamedTuple):
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """Gold Docs and a set-up."""
+    """What a trainer learns from: gold Docs, with the set-up to train in."""
 
     docs: Sequence[Doc]
     setup: Setup
@@ -83,7 +83,7 @@ class TrainingSet:
         passes_on = is_labelled[doc, Kind.PERSONAL] & m.is_personal_or_possessive[pairs.anaphor]
         return pairs.select(is_labelled[doc, kind] | passes_on)
 
-    def trust(self, pairs: Pairs) -> float:
+    def rate_share(self, pairs: Pairs) -> float:
         """The share of its learning rate that some pairs earn. A few texts would only shake a model up."""
         positive, known = self.labels.of_pairs(pairs, self.setup.pairs.labels)
         linked = np.unique(pairs.anaphor[positive & known & ~pairs.is_none])

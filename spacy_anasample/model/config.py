@@ -48,7 +48,7 @@ class CotrainingSettings:
 
 @dataclass(frozen=True)
 class Setup:
-    """One field for each section of a config."""
+    """All the choices that make a model, with one field for each section of a config."""
 
     pairs: PairSettings = field(default_factory=PairSettings)
     scorer: Choice = field(default_factory=lambda: Choice("features"))
@@ -70,13 +70,8 @@ class Setup:
 
     def to_dict(self) -> dict[str, dict[str, Any]]:
         """The sections that this set-up's scorer uses, as `from_dict` takes them."""
-        names = [
-            "pairs",
-            "scorer",
-            *SECTIONS_OF_SCORERS.get(self.scorer.name, CLASSIFYING),
-            "decoder",
-            "training",
-        ]
+        of_scorer = SECTIONS_OF_SCORERS.get(self.scorer.name, CLASSIFYING)
+        names = ["pairs", "scorer", *of_scorer, "decoder", "training"]
         if self.cotraining != CotrainingSettings():
             names.append("cotraining")
         sections = {name: getattr(self, name) for name in names}

@@ -65,7 +65,7 @@ def _calibration(stored: dict[str, Any]) -> Calibration:
 
 
 def from_files(read: Callable[[str], bytes], origin: object) -> Model:
-    """`read` gives a file's content by its name, or raises `KeyError`."""
+    """Load a model from its files. `read` gives a file's content by its name, or raises `KeyError`."""
     try:
         description = _description(read(DESCRIPTION))
         files = {name: read(name) for name in description["files"]}
@@ -103,7 +103,7 @@ def names_lost_folder(name: str) -> bool:
 
 
 def fingerprint(name_or_folder: str | Path) -> str:
-    """Changes with the model, since the description holds the checksums of its files."""
+    """A checksum of a model: that of its description, which holds those of its other files."""
     return hashlib.sha256((folder_of(name_or_folder) / DESCRIPTION).read_bytes()).hexdigest()
 
 
@@ -115,7 +115,7 @@ def load_model(name_or_folder: str | Path) -> Model:
 
 
 def check_model_output(folder: Path) -> None:
-    """A model may replace only an empty folder, or one that holds a model and nothing else."""
+    """Refuse an output folder that is not empty, unless it holds a model and nothing else."""
     try:
         own = [DESCRIPTION, *_description((folder / DESCRIPTION).read_bytes())["files"]]
     except (OSError, *_DAMAGE):

@@ -1,6 +1,6 @@
 """A fitted classifier as plain arrays. Scoring with one imports no scikit-learn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -23,7 +23,7 @@ class StoredClassifier:
 
     @cached_property
     def _apply(self) -> Callable[[Array], Array]:
-        """A class may be registered, to build an index once."""
+        """The function from values to log odds. A class may be registered, to build an index once."""
         form = lookup("stored", self.form)
         arrays = {name: array for name, array in self.arrays.items() if name != "columns"}
         return form(**arrays) if isinstance(form, type) else partial(form, **arrays)
@@ -38,16 +38,21 @@ class StoredClassifier:
         return self._apply(values) if len(values) else np.zeros(0)
 
 
-def one_hot(values: Array, levels: Sequence[int] | Array) -> Array:
+def first_columns(levels: Array) -> Array:
+    """Where each feature starts among the columns of `one_hot`: levels 3, 0, 2 give 1, 0, 4."""
+    is_number = levels == 0
+    firsts: Array = np.where(is_number, is_number.cumsum() - 1, is_number.sum() + levels.cumsum() - levels)
+    return firsts
+
+
+def one_hot(values: Array, levels: Array) -> Array:
     """The numbers, followed by a column for each category."""
-    sizes = np.asarray(levels)
-    numeric, categorical = np.flatnonzero(sizes == 0), np.flatnonzero(sizes)
-    width = len(numeric) + int(sizes.sum())
+    numeric, categorical = np.flatnonzero(levels == 0), np.flatnonzero(levels)
+    width = len(numeric) + int(levels.sum())
     expanded = np.zeros((len(values), width), dtype=np.float32)
     expanded[:, : len(numeric)] = values[:, numeric]
-    firsts = len(numeric) + np.cumsum(sizes[categorical]) - sizes[categorical]
-    cells = values[:, categorical].astype(np.intp) + firsts + width * np.arange(len(values))[:, None]
-    expanded.ravel()[cells] = 1
+    columns = values[:, categorical].astype(np.intp) + first_columns(levels)[categorical]
+    expanded.ravel()[columns + width * np.arange(len(values))[:, None]] = 1  # faster than two indices
     return expanded
 
 
@@ -60,8 +65,9 @@ def chunks(values: Array, rows: int = CHUNK_ROWS) -> list[Array]:
 def network_logits(
     values: Array, levels: Array, hidden: Array, bias: Array, output: Array, prior: Array | None = None
 ) -> Array:
-    """One hidden layer: `hidden` is (one-hot features, units), and `bias` and `output` (units,).
+    """The log odds by a network with one hidden layer.
 
+    `hidden` is (one-hot features, units), and `bias` and `output` (units,).
     `prior` is the number of a column that is added to the result.
     """
     logits = []
@@ -74,7 +80,7 @@ def network_logits(
 
 @register("stored", "linear")
 def linear_logits(values: Array, levels: Array, weights: Array, bias: Array) -> Array:
-    """`weights` is (one-hot features,)."""
+    """The log odds by a linear model. `weights` is (one-hot features,)."""
     return np.concatenate(
         [np.einsum("nd,d->n", one_hot(chunk, levels), weights) + bias for chunk in chunks(values)]
     )
@@ -91,7 +97,7 @@ def gaussian_kernel(points: Array, centres: Array, gamma: float) -> Array:
 def kernel_logits(
     values: Array, levels: Array, centres: Array, gamma: Array, weights: Array, bias: Array
 ) -> Array:
-    """`centres` is (centres, one-hot features), and `weights` (centres,)."""
+    """The log odds by a kernel machine. `centres` is (centres, one-hot features)."""
     kernels = (gaussian_kernel(one_hot(chunk, levels), centres, float(gamma)) for chunk in chunks(values))
     return np.concatenate([np.einsum("nc,c->n", kernel, weights) + bias for kernel in kernels])
 
@@ -103,7 +109,7 @@ register("stored", "memory")(Neighbours)
 def tree_logits(
     values: Array, levels: Array, roots: Array, feature: Array, cut: Array, children: Array, leaf: Array
 ) -> Array:
-    """The sum over trees of a leaf's value. Leaves are their own children."""
+    """The log odds by trees: the sum of the leaves that a row reaches. Leaves are their own children."""
     sums = []
     for chunk in chunks(values):
         expanded = one_hot(chunk, levels)
@@ -119,7 +125,7 @@ def tree_logits(
 
 
 def merged(classifiers: list[StoredClassifier]) -> list[StoredClassifier]:
-    """Networks whose outputs are averaged are one wider network, which is faster."""
+    """Join networks whose outputs are averaged into one wider network, which is faster."""
     if any(classifier.form != "network" for classifier in classifiers):
         return classifiers
     joined = {

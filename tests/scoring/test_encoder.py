@@ -22,7 +22,7 @@ from spacy_anasample.corpora import read_corpus
 from spacy_anasample.grammar.markables import Markables
 from spacy_anasample.learning.encoder import frozen, tuning
 from spacy_anasample.learning.encoder.network import Network
-from spacy_anasample.learning.encoder.targets import Teacher
+from spacy_anasample.learning.encoder.targets import TargetMaker
 from spacy_anasample.learning.fitting import train
 from spacy_anasample.learning.labels import Labels
 from spacy_anasample.model.config import load_setup
@@ -205,7 +205,7 @@ def test_links_alone_teach_no_nouns_and_whole_chains_do(tiny, tmp_path):
         (tmp_path / "a.jsonl").write_text(json.dumps(text | label))
         docs = read_corpus(tmp_path / "a.jsonl")
         m = Markables(docs, full=True)
-        weights.append(Teacher(Labels(m, docs)).targets(next(windows(m, subwords))).weights.tolist())
+        weights.append(TargetMaker(Labels(m, docs)).targets(next(windows(m, subwords))).weights.tolist())
     assert weights == [[0, 2.5, 0], [1, 2.5, 1]]
 
 

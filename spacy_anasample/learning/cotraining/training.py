@@ -32,7 +32,8 @@ def check_setup(setup: Setup) -> None:
     settings = setup.cotraining
     if setup.make_decoder().weighs_none or setup.pairs.is_full:
         raise AnasampleError("Co-training labels single pairs. Use a config such as cotraining-pronouns.")
-    if not 0 < 2 * (settings.positives + settings.negatives) <= settings.pool:
+    taken = settings.positives + settings.negatives
+    if taken == 0 or settings.pool < 2 * taken:
         raise AnasampleError(
             "cotraining.pool must be at least twice positives plus negatives, which must not be 0."
         )
@@ -43,7 +44,8 @@ def unlabelled_pairs(docs: Iterable[Doc], setup: Setup, enough: float = float("i
     parts: list[Array] = []
     for batch in batches_of(docs):
         pairs = filtered_pairs(Markables(batch), setup.pairs, with_none=False)
-        parts += [feature_set(setup).table(pairs).matrix()] if len(pairs) else []
+        if len(pairs):
+            parts.append(feature_set(setup).table(pairs).matrix())
         if sum(map(len, parts)) >= enough:
             break
     if not parts:
@@ -52,7 +54,7 @@ def unlabelled_pairs(docs: Iterable[Doc], setup: Setup, enough: float = float("i
 
 
 def _held_out(instances: Instances, random: np.random.Generator) -> Array:
-    """Whole documents where there are several."""
+    """Which pairs to hold out: whole documents where there are several."""
     units = instances.doc if len(np.unique(instances.doc[instances.labels])) > 1 else instances.anaphor
     linked = random.permutation(np.unique(units[instances.labels]))
     if len(linked) < 2:
@@ -66,7 +68,7 @@ def _held_out(instances: Instances, random: np.random.Generator) -> Array:
 
 
 def cotrain(docs: Sequence[Doc], unlabelled_docs: Iterable[Doc], setup: Setup) -> Model:
-    """Keeps the iteration that is best on held-out labelled pairs; of equals, the earliest."""
+    """Co-train a model, and keep the earliest iteration that is best on held-out labelled pairs."""
     check_setup(setup)
     settings, seed = setup.cotraining, setup.training.seed
     random, instances = np.random.default_rng(seed), training_instances(docs, setup)

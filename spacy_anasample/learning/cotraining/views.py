@@ -31,12 +31,12 @@ def _quality(instances: Instances, columns: list[int], setup: Setup) -> float:
 
 
 def search_views(instances: Instances, setup: Setup) -> Views:
-    """The views take turns at the feature that helps them most, until neither gains."""
+    """Find two views. They take turns at the feature that helps them most, until neither gains."""
     random = np.random.default_rng(setup.training.seed)
     instances = instances.select(np.sort(random.permutation(len(instances))[:MAX_PAIRS]))
     remaining = list(range(len(instances.names)))
     views: Views = [[], []]
-    best, turns = [-1.0, -1.0], [0, 1]
+    best, turns = [-np.inf, -np.inf], [0, 1]
     for _ in track(range(len(remaining) + 2), "Searching for views"):
         if not (remaining and turns):
             break
@@ -50,7 +50,7 @@ def search_views(instances: Instances, setup: Setup) -> Views:
 
 
 def choose_views(instances: Instances, setup: Setup) -> Views:
-    """Those that the config fixes, or else those of the search."""
+    """The two views that the config fixes, or else those of the search."""
     fixed = [setup.cotraining.view_1, setup.cotraining.view_2]
     if not any(fixed):
         return search_views(instances, setup)

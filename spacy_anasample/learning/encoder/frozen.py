@@ -9,7 +9,7 @@ from ...support.arrays import Array
 
 
 def has_fast_int8(device: torch.device) -> bool:
-    """With VNNI, 8-bit products take a third of the time of floats. Without it they take longer."""
+    """Whether 8-bit products beat floats. With VNNI they take a third of the time."""
     return device.type == "cpu" and bool(torch.cpu._is_vnni_supported())
 
 
@@ -51,7 +51,7 @@ class FrozenLinear(nn.Module):
             self.up = nn.Parameter(torch.zeros(outputs, rank))
 
     def forward(self, rows: Tensor) -> Tensor:
-        """(subwords, inputs) to (subwords, outputs)."""
+        """Apply the layer, from (subwords, inputs) to (subwords, outputs)."""
         if self.scale is None:
             result = nn.functional.linear(rows, self.weight, self.bias)
         else:

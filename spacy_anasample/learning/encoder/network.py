@@ -26,10 +26,8 @@ class Layer(nn.Module):
 
     def __init__(self, bert: Bert, number: int, rank: int, device: torch.device) -> None:
         super().__init__()
-        self.heads, self.epsilon = (
-            bert.config["num_attention_heads"],
-            bert.config.get("layer_norm_eps", 1e-12),
-        )
+        self.heads = bert.config["num_attention_heads"]
+        self.epsilon = bert.config.get("layer_norm_eps", 1e-12)
         self.attend, self.mix, self.widen, self.narrow = (
             FrozenLinear(*layout.part_of(bert, number, part), rank, device) for part in layout.LINEAR_PARTS
         )
@@ -63,10 +61,8 @@ class Head(nn.Module):
         self.norm = nn.LayerNorm(MENTION_WIDTH)
         self.seeks, self.offers = (nn.Linear(MENTION_WIDTH, MATCH_WIDTH) for _ in range(2))
         self.anaphor, self.candidate = (nn.Linear(MENTION_WIDTH, PAIR_WIDTH) for _ in range(2))
-        self.attention, self.relations = (
-            nn.Linear(watched_heads, PAIR_WIDTH),
-            nn.Linear(RELATIONS, PAIR_WIDTH),
-        )
+        self.attention = nn.Linear(watched_heads, PAIR_WIDTH)
+        self.relations = nn.Linear(RELATIONS, PAIR_WIDTH)
         self.pair, self.special = nn.Linear(PAIR_WIDTH, 2), nn.Linear(MENTION_WIDTH, len(SPECIAL_COLUMNS))
         nn.init.normal_(self.form.weight, std=0.2)
         nn.init.normal_(self.relations.weight, std=0.25)
@@ -93,7 +89,7 @@ class Network(nn.Module):
         self.device, count = device, bert.config["num_hidden_layers"]
         self.embeddings = [torch.tensor(array, device=device) for array in layout.embeddings_of(bert)]
         self.epsilon = bert.config.get("layer_norm_eps", 1e-12)
-        self.layers = nn.ModuleList(Layer(bert, n, rank * (n >= frozen), device) for n in range(count))
+        self.layers = nn.ModuleList(Layer(bert, n, rank if n >= frozen else 0, device) for n in range(count))
         watched_heads = min(layout.WATCHED_LAYERS, count) * bert.config["num_attention_heads"]
         self.head = Head(bert.config["hidden_size"], watched_heads)
         self.to(device)

@@ -17,7 +17,7 @@ PRONOUN_WEIGHT = 2.5
 
 
 class Targets(NamedTuple):
-    """For a anaphors and m mentions."""
+    """The right answers for a window with a anaphors and m mentions."""
 
     weights: Array  # (a,), 0 where the answer is not known
     right: Array  # (a, 2 + m)
@@ -25,7 +25,7 @@ class Targets(NamedTuple):
     members: list[tuple[int, Array]]  # an anaphor that is a group, and the mentions (m,) of one member
 
 
-class Teacher:
+class TargetMaker:
     """Reads the targets of windows off the labels."""
 
     def __init__(self, labels: Labels) -> None:
@@ -37,7 +37,7 @@ class Teacher:
         self._is_open = is_unlabelled & ~m.is_noun_phrase & (m.kind != Kind.NONE)
 
     def targets(self, window: Window) -> Targets:
-        """An anaphor whose antecedents all lie outside the window is left out."""
+        """The targets of a window. An anaphor whose antecedents all lie outside it is left out."""
         labels, m, rows = self._labels, self._labels.markables, window.rows
         own = rows[window.first_new :]
         precedes = m.head[rows] < m.head[own, None]
@@ -50,12 +50,11 @@ class Teacher:
         special[:, NO_ANTECEDENT], special[:, GROUP] = is_first & ~is_group, is_first & is_group
         right = np.hstack([special, corefer])
         judged = right | np.concatenate([np.ones(len(SPECIAL_COLUMNS), dtype=bool), ~self._is_open[rows]])
-        members = [
-            (number, mentions)
-            for number in np.flatnonzero(is_group).tolist()
-            for member in labels.groups[own[number]]
-            if (
-                mentions := (labels.corefer(np.array(member), rows) | (rows == member)) & precedes[number]
-            ).any()
-        ]
-        return Targets(known * np.where(self._is_pronoun[own], PRONOUN_WEIGHT, 1), right, judged, members)
+        members = []
+        for number in np.flatnonzero(is_group).tolist():
+            for member in labels.groups[own[number]]:
+                mentions = (labels.corefer(np.array(member), rows) | (rows == member)) & precedes[number]
+                if mentions.any():
+                    members.append((number, mentions))
+        weights = np.where(self._is_pronoun[own], PRONOUN_WEIGHT, 1)
+        return Targets(np.where(known, weights, 0), right, judged, members)

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from ...errors import needs_extra
 from ...scoring.encoder.pretrained import VOCABULARY, Pretrained
 from ...scoring.encoder.scorer import EncoderScorer
 from ...scoring.encoder.settings import EncoderSettings
 from ...scoring.encoder.windows import Subwords, WindowShape, windows
 from ...support.arrays import from_npz, to_npz
 from ..training_set import Trained, TrainingSet
+from .tuning import fine_tune
 
 # One part in this many is held out to calibrate on, where that gives enough anaphors.
 HELD_OUT_PARTS, FEWEST_MARKABLES = 15, 15_000
@@ -18,12 +18,10 @@ FURTHER_RATE, FURTHER_EPOCHS, FURTHER_BATCH = 0.0002, 2, 1024
 
 def tuned_encoder(data: TrainingSet, settings: EncoderSettings) -> Trained:
     """Fine-tune a bare encoder, or go on from `data.start`. A new model scores what was held out."""
-    with needs_extra("transformer", "Training the accurate model"):
-        from .tuning import fine_tune
     pairs, m = data.pairs(), data.labels.markables
     start = data.start if isinstance(data.start, EncoderScorer) else None
     if start:
-        rate = FURTHER_RATE * data.trust(pairs.select(m.is_pronoun[pairs.anaphor]))
+        rate = FURTHER_RATE * data.rate_share(pairs.select(m.is_pronoun[pairs.anaphor]))
         if not rate:
             return Trained(start, None, {})
         settings = replace(settings, learning_rate=rate, epochs=FURTHER_EPOCHS, batch_subwords=FURTHER_BATCH)

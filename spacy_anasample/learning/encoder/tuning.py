@@ -1,6 +1,7 @@
 """The training loop, with checkpoints."""
 
 import hashlib
+import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,7 +23,7 @@ from ...support.files import whole_or_nothing
 from ...support.progress import track
 from ..labels import Labels
 from .network import Network
-from .targets import Targets, Teacher
+from .targets import TargetMaker, Targets
 
 # A step is two lanes of windows, each on its own thread: on a CPU that is faster than sharing each product.
 LANES = 2
@@ -64,12 +65,11 @@ def _lane_threads() -> Iterator[ThreadPoolExecutor]:
 
 
 def _minus_log_share(logits: Tensor, right: Array, judged: Array | None = None) -> Tensor:
-    """Of all right answers together, among the judged ones."""
+    """Minus the log of the share that all right answers together have among the judged ones."""
 
     def total(flags: Array) -> Tensor:
-        return logits.masked_fill(
-            torch.from_numpy(~flags).to(logits.device, non_blocking=True), IMPOSSIBLE
-        ).logsumexp(-1)
+        others = torch.from_numpy(~flags).to(logits.device, non_blocking=True)
+        return logits.masked_fill(others, IMPOSSIBLE).logsumexp(-1)
 
     return (logits.logsumexp(-1) if judged is None else total(judged)) - total(right)
 
@@ -84,7 +84,7 @@ def _loss(logits: tuple[Tensor, Tensor], targets: Targets) -> Tensor:
 
 
 def _optimizer(network: Network) -> torch.optim.AdamW:
-    """An adapter's `up` starts at zero, and learns best at a higher rate (Hayou et al. 2024)."""
+    """AdamW with three rates: an adapter's `up` learns best at a higher one (Hayou et al. 2024)."""
     groups: dict[float, list[Tensor]] = {}
     for name, parameter in network.named_parameters():
         factor = 2.0 if name.endswith(".up") else 0.8 if name.endswith(".down") else 1.2
@@ -106,16 +106,16 @@ def fine_tune(
 
     A checkpoint is taken up where it was made with the same data and settings.
     """
-    teacher = Teacher(labels)
+    maker = TargetMaker(labels)
     digest, useful = hashlib.sha256(repr((settings, seed)).encode()), []
     for window in windows:
-        if (targets := teacher.targets(window)).weights.any():
+        if (targets := maker.targets(window)).weights.any():
             useful.append(window)
             digest.update(window.subwords.tobytes() + targets.right.tobytes() + targets.weights.tobytes())
     for array in (start or {}).values():
         digest.update(array.tobytes())
     lanes = list(_lanes(useful, settings, seed))
-    steps = -(-len(lanes) // LANES)
+    steps = math.ceil(len(lanes) / LANES)
 
     torch.manual_seed(seed)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -134,7 +134,7 @@ def fine_tune(
     def gradients(lane: int) -> tuple[Tensor, ...]:
         noise = torch.Generator(device).manual_seed(seed + lane)  # a resumed run drops the same inputs
         logits = network([inputs_of(labels.markables, window) for window in lanes[lane]], noise)
-        losses = map(_loss, logits, map(teacher.targets, lanes[lane]))
+        losses = map(_loss, logits, map(maker.targets, lanes[lane]))
         return torch.autograd.grad(reduce(torch.add, losses), parameters)
 
     with _lane_threads() as threads:

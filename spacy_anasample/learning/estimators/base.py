@@ -1,6 +1,7 @@
 """What our estimators share: they predict through their stored form, so the two cannot differ."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -11,15 +12,20 @@ from ...scoring.stored import StoredClassifier
 from ...support.arrays import Array, distinct_rows, sigmoid
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class PairClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """`levels` gives the number of categories of each column, 0 for a number; by default all are numbers."""
+    """The base of our classifiers. Each is a dataclass, whose fields are its parameters.
 
-    levels: Sequence[int] | None
+    `levels` gives the number of categories of each column, 0 for a number. By default all are numbers.
+    """
+
+    levels: Sequence[int] | None = None
+    random_state: int = 0
 
     def fit(
         self, X: Array, y: Array, sample_weight: Array | None = None, groups: Array | None = None
     ) -> Self:
-        """`groups` gives each pair's anaphor, in runs. Only a ranker uses it."""
+        """Learn from labelled pairs. `groups` gives each pair's anaphor, in runs, for a ranker."""
         X = np.asarray(X, dtype=np.float32)
         self.classes_, encoded = np.unique(y, return_inverse=True)
         if len(self.classes_) != 2:

@@ -1,6 +1,6 @@
 """Gradient-boosted trees."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -24,23 +24,13 @@ def _tree_arrays(tree: Any, first: int, learning_rate: float) -> dict[str, Array
 
 
 @register("classifier", "boosting")
+@dataclass(kw_only=True, eq=False, repr=False)
 class Boosting(PairClassifier):
     """Gradient-boosted trees."""
 
-    def __init__(
-        self,
-        *,
-        levels: Sequence[int] | None = None,
-        trees: int = 100,
-        depth: int = 5,
-        learning_rate: float = 0.15,
-        random_state: int = 0,
-    ) -> None:
-        self.levels = levels
-        self.trees = trees
-        self.depth = depth
-        self.learning_rate = learning_rate
-        self.random_state = random_state
+    trees: int = 100
+    depth: int = 5
+    learning_rate: float = 0.15
 
     def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         values, labels, weights = collapse(values, labels, weights)

@@ -1,6 +1,6 @@
 """Logistic regression, standing for Weka's Logistic."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 from sklearn.linear_model import LogisticRegression
 
@@ -11,15 +11,11 @@ from .base import PairClassifier, collapse
 
 
 @register("classifier", "maxent")
+@dataclass(kw_only=True, eq=False, repr=False)
 class MaximumEntropy(PairClassifier):
     """Logistic regression on one-hot features, with a `ridge` penalty."""
 
-    def __init__(
-        self, *, levels: Sequence[int] | None = None, ridge: float = 0.001, random_state: int = 0
-    ) -> None:
-        self.levels = levels
-        self.ridge = ridge
-        self.random_state = random_state
+    ridge: float = 0.001
 
     def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         if self.ridge <= 0:

@@ -1,6 +1,6 @@
 """TiMBL's IB1 with the modified value difference metric and gain-ratio weights."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import xlogy
@@ -14,7 +14,10 @@ NUMERIC_BINS = 20
 
 
 def gain_ratios(counts: Array) -> Array:
-    """From class counts by feature and value. Sums of `n log n` are entropies times the total."""
+    """Each feature's gain ratio, from class counts by feature and value.
+
+    Sums of `n log n` are entropies times the total.
+    """
     by_value, by_class = counts.sum(axis=2), counts[0].sum(axis=0)
     total = xlogy(by_class.sum(), by_class.sum())
     values = xlogy(by_value, by_value).sum(axis=1)
@@ -55,17 +58,17 @@ def metric_places(vectors: Array, counts: Array, levels: Array) -> Array:
 def class_counts(values: Array, labels: Array, weights: Array) -> tuple[Array, Array]:
     """The distinct vectors, and how often each is negative and positive."""
     vectors, inverse = distinct_rows(values)
-    return vectors, np.bincount(2 * inverse + labels, weights, 2 * len(vectors)).reshape(-1, 2)
+    return vectors, np.column_stack(
+        [np.bincount(inverse, np.where(own, weights, 0)) for own in (~labels, labels)]
+    )
 
 
 @register("classifier", "memory")
+@dataclass(kw_only=True, eq=False, repr=False)
 class MemoryLearner(PairClassifier):
     """TiMBL's learner: the instances at the `k` nearest distances vote."""
 
-    def __init__(self, *, levels: Sequence[int] | None = None, k: int = 20, random_state: int = 0) -> None:
-        self.levels = levels
-        self.k = k
-        self.random_state = random_state
+    k: int = 20
 
     def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         if not isinstance(self.k, int) or self.k < 1:

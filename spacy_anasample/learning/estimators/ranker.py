@@ -1,6 +1,8 @@
 """A network with one hidden layer, trained to rank each anaphor's candidates."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,7 +17,7 @@ MIN_STEPS = 300
 
 
 def ranking_gradient(logits: Array, labels: Array, starts: Array) -> Array:
-    """Of minus the log of the softmax share of the positives, against a "none" with logit 0.
+    """The gradient of minus the log of the positives' softmax share, against a "none" with logit 0.
 
     Where each pair is its own group, this is the logistic loss.
     """
@@ -28,6 +30,7 @@ def ranking_gradient(logits: Array, labels: Array, starts: Array) -> Array:
 
 
 @register("classifier", "ranker")
+@dataclass(kw_only=True, eq=False, repr=False)
 class Ranker(PairClassifier):
     """One hidden layer of `width` units, trained with AdamW.
 
@@ -35,28 +38,13 @@ class Ranker(PairClassifier):
     `prior` is the number of a column with log odds, to which the network learns what to add.
     """
 
-    def __init__(
-        self,
-        *,
-        levels: Sequence[int] | None = None,
-        width: int = 48,
-        epochs: int = 10,
-        learning_rate: float = 0.004,
-        dropout: float = 0.1,
-        weight_decay: float = 0.3,
-        random_state: int = 0,
-        start: Mapping[str, Array] | None = None,
-        prior: int | None = None,
-    ) -> None:
-        self.levels = levels
-        self.width = width
-        self.epochs = epochs
-        self.learning_rate = learning_rate
-        self.dropout = dropout
-        self.weight_decay = weight_decay
-        self.random_state = random_state
-        self.start = start
-        self.prior = prior
+    width: int = 48
+    epochs: int = 10
+    learning_rate: float = 0.004
+    dropout: float = 0.1
+    weight_decay: float = 0.3
+    start: Mapping[str, Array] | None = None
+    prior: int | None = None
 
     def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         random = np.random.default_rng(self.random_state)
@@ -67,7 +55,7 @@ class Ranker(PairClassifier):
         parameters = [
             random.normal(0, 0.05, (len(scale), self.width)).astype(np.float32),
             np.zeros(self.width, dtype=np.float32),
-            random.normal(0, 0.2 * (self.prior is None), self.width).astype(np.float32),
+            random.normal(0, 0.2 if self.prior is None else 0, self.width).astype(np.float32),
         ]
         anchors = [np.zeros_like(p) for p in parameters]
         if self.start:
@@ -116,8 +104,8 @@ class Ranker(PairClassifier):
         starts = run_starts(groups)
         ends = np.append(starts[1:], len(groups))
         size = BATCH_ANAPHORS if self.groups_ is not None else 8 * BATCH_ANAPHORS
-        count = -(-len(starts) // size)
-        epochs = self.epochs if self.start else max(self.epochs, -(-MIN_STEPS // count))
+        count = math.ceil(len(starts) / size)
+        epochs = self.epochs if self.start else max(self.epochs, math.ceil(MIN_STEPS / count))
         for epoch in range(epochs):
             for number, batch in enumerate(np.array_split(random.permutation(len(starts)), count)):
                 owner, rows = ranges(starts[batch], ends[batch])

@@ -1,6 +1,6 @@
 """A support vector machine with a Gaussian kernel. Nyström's approximation keeps training linear in size."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from sklearn.kernel_approximation import Nystroem
@@ -16,21 +16,12 @@ MARGIN_TO_LOG_ODDS = 2
 
 
 @register("classifier", "svm")
+@dataclass(kw_only=True, eq=False, repr=False)
 class SupportVectorMachine(PairClassifier):
     """A support vector machine."""
 
-    def __init__(
-        self,
-        *,
-        levels: Sequence[int] | None = None,
-        cost: float = 1.0,
-        centres: int = 300,
-        random_state: int = 0,
-    ) -> None:
-        self.levels = levels
-        self.cost = cost
-        self.centres = centres
-        self.random_state = random_state
+    cost: float = 1.0
+    centres: int = 300
 
     def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         values, labels, weights = collapse(values, labels, weights)

@@ -4,14 +4,13 @@ scikit-learn's trees split in two and by plain gain. Pruned alike, their F-score
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import NormalDist
 
 import numpy as np
 from scipy.special import xlogy
 
-from ...scoring.stored import StoredClassifier
+from ...scoring.stored import StoredClassifier, first_columns
 from ...support.arrays import Array, logit
 from ...support.registry import register
 from .base import PairClassifier
@@ -44,13 +43,13 @@ def error_bound(size: float, errors: float, confidence: float) -> float:
 
 
 def _entropy(counts: Array) -> Array:
-    """Over the last axis, times the total."""
+    """The entropy over the last axis, times the total."""
     totals = counts.sum(axis=-1)
     entropies: Array = xlogy(totals, totals) - xlogy(counts, counts).sum(axis=-1)
     return entropies
 
 
-class _Grower:
+class _TreeBuilder:
     """Grows and prunes a tree on distinct vectors with their class counts."""
 
     def __init__(
@@ -71,20 +70,15 @@ class _Grower:
         allowed = (values[:-1] < values[1:]) & (sizes >= smallest) & (total.sum() - sizes >= smallest)
         best = np.where(allowed, _entropy(below) + _entropy(np.abs(total - below)), np.inf).argmin(axis=0)
         choices = allowed.sum(axis=0)
-        return (
-            values[best, columns],
-            below[best, columns] * (choices > 0)[:, None],
-            np.log(np.maximum(choices, 1)),
-        )
+        best_below = np.where(choices[:, None] > 0, below[best, columns], 0)
+        return values[best, columns], best_below, np.log(np.maximum(choices, 1))
 
     def _split(self, rows: Array, total: Array) -> tuple[int, float] | None:
         """The best gain ratio among the features with at least average gain."""
         features, cells = len(self.levels), self.cells[rows].ravel()
         weights = np.repeat(self.counts[rows], len(self.symbolic), axis=0).T
-        table = np.stack([np.bincount(cells, w, features * self.width) for w in weights], axis=1).astype(
-            float
-        )
-        table = table.reshape(features, self.width, 2)
+        table = np.stack([np.bincount(cells, w, features * self.width) for w in weights], axis=1)
+        table = table.astype(float).reshape(features, self.width, 2)
         cuts, costs = np.zeros(features), np.zeros(features)
         if len(self.numeric):
             cuts[self.numeric], below, costs[self.numeric] = self._best_cuts(rows, total)
@@ -112,18 +106,17 @@ class _Grower:
         parts = [rows[branches == value] for value in range(self.levels[feature] or 2)]
         children = [self.grow(part, depth + 1) if len(part) else Node(leaf.share, 0) for part in parts]
         expected = sum(child.expected_errors for child in children)
-        return (
-            leaf
-            if leaf.expected_errors <= expected + 0.1
-            else Node(leaf.share, expected, feature, cut, children)
-        )
+        if leaf.expected_errors <= expected + 0.1:
+            return leaf
+        return Node(leaf.share, expected, feature, cut, children)
 
 
 def _binary_arrays(root: Node, levels: Array) -> dict[str, Array]:
-    """The stored form tests one-hot columns, so a split on a symbol becomes a row of yes-no tests."""
-    firsts = np.where(
-        levels > 0, (levels == 0).sum() + np.cumsum(levels) - levels, np.cumsum(levels == 0) - 1
-    )
+    """A tree in its stored form.
+
+    That form tests one-hot columns, so a split on a symbol becomes a row of yes-no tests.
+    """
+    firsts = first_columns(levels)
     rows: list[tuple[int, float, int, int, float]] = []
 
     def add(node: Node) -> int:
@@ -132,12 +125,10 @@ def _binary_arrays(root: Node, levels: Array) -> dict[str, Array]:
             return len(rows) - 1
         otherwise, *others = map(add, node.children)
         for value, child in enumerate(others, 1):
-            column, cut = (
-                (firsts[node.feature] + value, 0.5)
-                if levels[node.feature]
-                else (firsts[node.feature], node.cut)
-            )
-            rows.append((column, cut, otherwise, child, 0.5))
+            if levels[node.feature]:
+                rows.append((firsts[node.feature] + value, 0.5, otherwise, child, 0.5))
+            else:
+                rows.append((firsts[node.feature], node.cut, otherwise, child, 0.5))
             otherwise = len(rows) - 1
         return otherwise
 
@@ -154,27 +145,17 @@ def _binary_arrays(root: Node, levels: Array) -> dict[str, Array]:
 
 
 @register("classifier", "tree")
+@dataclass(kw_only=True, eq=False, repr=False)
 class PrunedTree(PairClassifier):
     """A C4.5 decision tree, as Weka's J48 grows it."""
 
-    def __init__(
-        self,
-        *,
-        levels: Sequence[int] | None = None,
-        confidence: float = 0.25,
-        min_leaf: int = 2,
-        random_state: int = 0,
-    ) -> None:
-        self.levels = levels
-        self.confidence = confidence
-        self.min_leaf = min_leaf
-        self.random_state = random_state
+    confidence: float = 0.25
+    min_leaf: int = 2
 
     def _fit(self, values: Array, labels: Array, weights: Array) -> StoredClassifier:
         if not 0 < self.confidence <= 0.5 or self.min_leaf <= 0:
             raise ValueError("confidence must be above 0 and at most 0.5, and min_leaf above 0")
         vectors, counts = class_counts(values[weights > 0], labels[weights > 0], weights[weights > 0])
-        root = _Grower(vectors, counts, self.levels_, self.min_leaf, self.confidence).grow(
-            np.arange(len(vectors))
-        )
+        builder = _TreeBuilder(vectors, counts, self.levels_, self.min_leaf, self.confidence)
+        root = builder.grow(np.arange(len(vectors)))
         return StoredClassifier("trees", {"levels": self.levels_, **_binary_arrays(root, self.levels_)})

@@ -15,7 +15,7 @@ from ..instances import Instances
 
 
 def distances_to_positives(instances: Instances) -> Array:
-    """For each negative, under the memory-based metric of the unsampled data."""
+    """Each negative's distance from its nearest positive, by the metric of the memory-based learner."""
     levels = np.array(instances.levels)
     vectors, counts = class_counts(instances.values, instances.labels, np.ones(len(instances)))
     places = metric_places(vectors, counts, levels)
@@ -45,7 +45,8 @@ def sample_by_distance(
         return np.arange(len(instances))
     distances = distances_to_positives(instances)
     if ratio is None:
-        return instances.positives_and(instances.negatives[(distances > threshold) != complement])
+        is_far = distances > threshold
+        return instances.positives_and(instances.negatives[~is_far if complement else is_far])
     ties = np.random.default_rng(random_state).permutation(len(distances))
     order = np.lexsort((ties, distances if complement else -distances))
     return instances.positives_and(instances.negatives[order[: instances.negatives_for(ratio)]])

@@ -12,7 +12,7 @@ import numpy as np
 from ...errors import AnasampleError
 from ...support.arrays import Array
 from ...support.registry import register
-from ..estimators.growing_memory import GrowingMemory
+from ..estimators.incremental_memory import IncrementalMemory
 from ..estimators.memory import MemoryLearner
 from ..instances import Instances
 
@@ -45,7 +45,7 @@ def sample_incrementally(
 
 
 def _one_by_one(instances: Instances, order: Array, k: int) -> list[int]:
-    memory, added = GrowingMemory(instances.values, instances.labels, instances.levels, k), []
+    memory, added = IncrementalMemory(instances.values, instances.labels, instances.levels, k), []
     for row in order.tolist():
         if memory.calls_positive(row):
             memory.add_negative(row)

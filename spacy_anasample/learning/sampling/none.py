@@ -9,5 +9,5 @@ from ..instances import Instances
 
 @register("sampler", "none")
 def keep_all(instances: Instances, *, classifier: object = None, random_state: int = 0) -> Array:
-    """All rows."""
+    """Keep every pair."""
     return np.arange(len(instances))

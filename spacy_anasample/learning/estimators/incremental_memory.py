@@ -15,7 +15,7 @@ from .memory import category_places, value_counts
 MAX_TABLE = 2048
 
 
-class GrowingMemory:
+class IncrementalMemory:
     """A memory-based learner that starts from the positives and takes negatives one by one."""
 
     def __init__(self, values: Array, labels: Array, levels: tuple[int, ...], k: int) -> None:
@@ -37,10 +37,8 @@ class GrowingMemory:
         known = np.flatnonzero(positives)
         self._slots = dict(zip(known.tolist(), range(len(known)), strict=True))
         self._stored, self._counts = np.zeros_like(self._joined), np.zeros((len(vectors), 2))
-        self._stored[:, : len(known)], self._counts[: len(known), 1] = (
-            self._joined[:, known],
-            positives[known],
-        )
+        self._stored[:, : len(known)] = self._joined[:, known]
+        self._counts[: len(known), 1] = positives[known]
         self._by_value = value_counts(self._codes[known], self._counts[: len(known)], max(levels))
         self._places = category_places(self._by_value)
         self._surplus = int(labels.sum())  # of positives over negatives
