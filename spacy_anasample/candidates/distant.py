@@ -7,7 +7,7 @@ from ..grammar.lexicon import lexicon
 from ..grammar.markables import Markables
 from ..grammar.pronouns import Kind
 from ..grammar.sureness import sureness
-from ..support.arrays import Array, ranges
+from ..support.arrays import Array, RowsByKey, ranges
 
 
 def base_nouns(m: Markables) -> Array:
@@ -20,23 +20,12 @@ def base_nouns(m: Markables) -> Array:
     return found
 
 
-class _Index:
-    """Finds the latest markables that have some key."""
-
-    def __init__(self, m: Markables, keys: Array) -> None:
-        self._size, self._doc_starts = len(m), m.doc.searchsorted(m.doc)
-        self._ordered = np.sort(self._packed(keys, np.arange(len(m))))
-
-    def _packed(self, keys: Array, rows: Array) -> Array:
-        """One number that sorts by key, and then by row."""
-        return np.asarray(keys * self._size + rows)
-
-    def latest(self, rows: Array, wanted: Array, count: int) -> tuple[Array, Array]:
-        """Each of the rows, with the last `count` markables before it in its Doc that have its wanted key."""
-        end = self._ordered.searchsorted(self._packed(wanted, rows))
-        in_doc = self._ordered.searchsorted(self._packed(wanted, self._doc_starts[rows]))
-        owner, places = ranges(np.maximum(end - count, in_doc), end)
-        return rows[owner], self._ordered[places] % self._size
+def _latest(m: Markables, index: RowsByKey, rows: Array, wanted: Array, count: int) -> tuple[Array, Array]:
+    """Each of the rows, with the last `count` markables before it in its Doc that have its wanted key."""
+    end = index.place(wanted, rows)
+    in_doc = index.place(wanted, m.doc.searchsorted(m.doc[rows]))
+    owner, places = ranges(np.maximum(end - count, in_doc), end)
+    return rows[owner], index.rows[places]
 
 
 def _sorts(m: Markables) -> Array:
@@ -44,9 +33,9 @@ def _sorts(m: Markables) -> Array:
     return m.shared(sureness).is_person.astype(np.int64)
 
 
-def _indexes(m: Markables) -> tuple[_Index, _Index, _Index]:
+def _indexes(m: Markables) -> tuple[RowsByKey, RowsByKey, RowsByKey]:
     sorts_of_names = np.where(m.form == Form.NAME, _sorts(m), -1)
-    return _Index(m, m.wording), _Index(m, m.shared(base_nouns)), _Index(m, sorts_of_names)
+    return RowsByKey(m.wording), RowsByKey(m.shared(base_nouns)), RowsByKey(sorts_of_names)
 
 
 def distant_candidates(m: Markables, nouns: Array, names: int) -> tuple[Array, Array]:
@@ -54,9 +43,9 @@ def distant_candidates(m: Markables, nouns: Array, names: int) -> tuple[Array, A
     by_wording, by_base, by_sort = m.shared(_indexes)
     described = nouns[m.kind[nouns] == Kind.DEFINITE]
     found = [
-        by_wording.latest(nouns, m.wording[nouns], 2),
-        by_base.latest(nouns, m.shared(base_nouns)[nouns], 3),
-        by_sort.latest(described, _sorts(m)[described], names),
+        _latest(m, by_wording, nouns, m.wording[nouns], 2),
+        _latest(m, by_base, nouns, m.shared(base_nouns)[nouns], 3),
+        _latest(m, by_sort, described, _sorts(m)[described], names),
     ]
     anaphor, candidate = map(np.concatenate, zip(*found, strict=True))
     return anaphor, candidate

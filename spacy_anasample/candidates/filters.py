@@ -78,9 +78,20 @@ def is_too_far_back(m: Markables, anaphor: Array, candidate: Array) -> Array:
     kind, sentences_back = m.kind[anaphor], m.sentence[anaphor] - m.sentence[candidate]
     # The parser often ends a sentence before a relative clause.
     opens_sentence = m.sentence[anaphor - 1] != m.sentence[anaphor]
-    flags: Array = (kind == Kind.RELATIVE) & ((sentences_back > opens_sentence) | (anaphor - candidate > 12))
+    is_far = (sentences_back > np.where(opens_sentence, 1, 0)) | (anaphor - candidate > 12)
+    flags: Array = (kind == Kind.RELATIVE) & is_far
     flags |= one_of(kind, Kind.DEMONSTRATIVE, Kind.ADVERB) & (sentences_back > 2)
     return flags
+
+
+def is_too_far_ahead(m: Markables, anaphor: Array, candidate: Array) -> Array:
+    """Which candidates follow their anaphor, and cannot be the noun of a cataphor."""
+    may_follow = (
+        m.is_personal_or_possessive[anaphor]
+        & m.stands_alone[candidate]
+        & (m.position[candidate] - m.position[anaphor] <= MAX_CATAPHOR_WORDS)
+    )
+    return np.asarray((candidate > anaphor) & ~may_follow)
 
 
 def points_ahead(m: Markables, anaphor: Array, candidate: Array) -> Array:
@@ -90,7 +101,7 @@ def points_ahead(m: Markables, anaphor: Array, candidate: Array) -> Array:
 
 
 def with_binding(m: Markables, anaphor: Array, candidate: Array, reasons: Array) -> Array:
-    """A reflexive keeps its binder alone, whatever the other reasons say."""
+    """The reasons, changed so that a reflexive keeps its binder alone, whatever they said."""
     rows = np.flatnonzero(m.kind[anaphor] == Kind.REFLEXIVE)
     is_binder = m.binder[anaphor[rows]] == candidate[rows]
     reasons[rows] = first_true(
@@ -101,7 +112,7 @@ def with_binding(m: Markables, anaphor: Array, candidate: Array, reasons: Array)
 
 @register("filter", "backward")
 def backward(markables: Markables, anaphor: Array, candidate: Array) -> Array:
-    """For a scorer that reads the text: any earlier mention. The decoder `chains` sees to agreement."""
+    """The filter for the encoder: it keeps any earlier mention, and leaves agreement to the decoder."""
     m = markables
     reasons = {
         Reason.IMPERSONAL: m.is_impersonal[anaphor],
@@ -116,16 +127,11 @@ def backward(markables: Markables, anaphor: Array, candidate: Array) -> Array:
 
 @register("filter", "sure")
 def sure(markables: Markables, anaphor: Array, candidate: Array) -> Array:
-    """For a small classifier and all kinds of mention. Pronouns may look ahead; nouns take only nouns."""
+    """The default model's filter, for all kinds of mention. Pronouns may look ahead; nouns take nouns."""
     m, values = markables, markables.shared(sureness).values
     kind, form, own, other = m.kind[anaphor], m.form[candidate], values[anaphor], values[candidate]
     is_noun = one_of(m.kind, *NOUN_KINDS)[anaphor]
     numbers = np.where(own & SINGULAR > 0, SINGULAR, 0) | own & PLURAL
-    may_follow = (
-        m.is_personal_or_possessive[anaphor]
-        & m.stands_alone[candidate]
-        & (m.position[candidate] - m.position[anaphor] <= MAX_CATAPHOR_WORDS)
-    )
     is_addressed = m.may_be_polite[anaphor] & (m.person[candidate] == Person.POLITE)
     described, subjects = np.zeros_like(values), np.flatnonzero((m.predicate >= 0) & (m.form == Form.NAME))
     described[m.predicate[subjects]] = np.where(
@@ -140,7 +146,7 @@ def sure(markables: Markables, anaphor: Array, candidate: Array) -> Array:
         Reason.AGREEMENT: np.where(is_noun, numbers, own) & other == 0,
         Reason.CONTAINS_ANAPHOR: are_nested(m, anaphor, candidate),
         Reason.CO_ARGUMENT: are_co_arguments(m, anaphor, candidate),
-        Reason.POSITION: ((candidate > anaphor) & ~may_follow) | is_too_far_back(m, anaphor, candidate),
+        Reason.POSITION: is_too_far_ahead(m, anaphor, candidate) | is_too_far_back(m, anaphor, candidate),
         Reason.POINTS_AHEAD: points_ahead(m, anaphor, candidate),
         Reason.PREDICATE: (described[candidate] & own > 0) & (kind != Kind.RELATIVE),
         Reason.NO_ANTECEDENT_FORM: one_of(m.kind, Kind.REFLEXIVE, Kind.ADVERB)[candidate]
@@ -155,14 +161,14 @@ def sure(markables: Markables, anaphor: Array, candidate: Array) -> Array:
 def cotraining(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     """The filters of Müller, Rapp and Strube (2002)."""
     m, classes = markables, markables.shared(semantic_classes)
+    are_classified = (classes[anaphor] > 0) & (classes[candidate] > 0)
     return first_true(
         {
             Reason.POSITION: candidate > anaphor,
             Reason.CONTAINS_ANAPHOR: (m.start[anaphor] < m.end[candidate])
             & (m.start[candidate] < m.end[anaphor]),
             Reason.PERSON: m.form[candidate] == Form.OTHER_PERSON,
-            Reason.SEMANTIC_CLASS: (classes[anaphor] != classes[candidate])
-            & (classes[anaphor] * classes[candidate] > 0),
+            Reason.SEMANTIC_CLASS: are_classified & (classes[anaphor] != classes[candidate]),
             Reason.AGREEMENT: ~m.is_noun_phrase[anaphor] & (m.tagged[anaphor] & m.tagged[candidate] == 0),
         }
     )

@@ -23,7 +23,7 @@ ANAPHORS_AT_ONCE = 1500
 
 @dataclass(frozen=True)
 class Pairs:
-    """Sorted by anaphor, then candidate. An anaphor paired with itself stands for "no antecedent"."""
+    """Anaphors with their candidates, sorted. An anaphor paired with itself stands for "no antecedent"."""
 
     markables: Markables
     anaphor: Array  # (pairs,)
@@ -32,8 +32,8 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.anaphor)
 
-    def select(self, rows: Array) -> "Pairs":
-        """Some of the pairs, by index or mask."""
+    def select(self, rows: Array | slice) -> "Pairs":
+        """Some of the pairs, by index, mask or slice."""
         return Pairs(self.markables, self.anaphor[rows], self.candidate[rows])
 
     @classmethod
@@ -64,13 +64,13 @@ class Pairs:
 
     @cached_property
     def sentence_distance(self) -> Array:
-        """0 within a sentence."""
+        """How many sentences each candidate stands before its anaphor."""
         distance: Array = self.markables.sentence[self.anaphor] - self.markables.sentence[self.candidate]
         return distance
 
     @cached_property
     def word_distance(self) -> Array:
-        """Negative where the candidate follows."""
+        """How many words each candidate stands before its anaphor; negative where it follows."""
         distance: Array = self.markables.position[self.anaphor] - self.markables.position[self.candidate]
         return distance
 

@@ -25,7 +25,7 @@ class Group(NamedTuple):
 
 @dataclass(frozen=True)
 class Ranking:
-    """What a scorer gives and a decoder takes."""
+    """Pairs with their scores: what a scorer gives and a decoder takes."""
 
     pairs: Pairs
     scores: Array  # (pairs,), from 0 to 1

@@ -52,7 +52,7 @@ def _part(old: Description) -> Description:
 
 @register("migration", "legacy.folder")
 def upgraded(description: Description) -> Description:
-    """Versions 3 to 5 are version 2, and may have parts or a reviser for plays."""
+    """A description in version 6. Versions 3 to 5 are version 2, with parts or a reviser for plays."""
     if description["format_version"] == 1:
         description = _from_version_1(description)
     config, scorer = description["config"], description["scorer"]

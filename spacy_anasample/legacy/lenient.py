@@ -1,6 +1,6 @@
 """The filter `lenient`, which the first default model was trained behind."""
 
-from ..candidates.filters import MAX_CATAPHOR_WORDS, Reason, is_too_far_back, points_ahead, with_binding
+from ..candidates.filters import Reason, is_too_far_ahead, is_too_far_back, points_ahead, with_binding
 from ..grammar.clauses import Function
 from ..grammar.forms import Form
 from ..grammar.markables import Markables
@@ -15,11 +15,6 @@ def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
     m = markables
     kind, form = m.kind[anaphor], m.form[candidate]
     is_object = one_of(m.function, Function.ACCUSATIVE, Function.DATIVE)
-    may_follow = (
-        m.is_personal_or_possessive[anaphor]
-        & m.stands_alone[candidate]
-        & (m.position[candidate] - m.position[anaphor] <= MAX_CATAPHOR_WORDS)
-    )
     reasons = {
         Reason.IMPERSONAL: m.is_impersonal[anaphor],
         Reason.NO_ENTITY: m.has_generic_owner[anaphor],
@@ -31,7 +26,7 @@ def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
         & (kind != Kind.POSSESSIVE)
         & is_object[anaphor]
         & (m.clause[anaphor] == m.clause[candidate]),
-        Reason.POSITION: ((candidate > anaphor) & ~may_follow) | is_too_far_back(m, anaphor, candidate),
+        Reason.POSITION: is_too_far_ahead(m, anaphor, candidate) | is_too_far_back(m, anaphor, candidate),
         Reason.POINTS_AHEAD: points_ahead(m, anaphor, candidate),
         Reason.NO_ANTECEDENT_FORM: one_of(form, Form.REFLEXIVE, Form.RELATIVE, Form.DEMONSTRATIVE)
         | ((kind == Kind.RELATIVE) & (form == Form.POSSESSIVE)),

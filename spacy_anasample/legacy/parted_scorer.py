@@ -130,7 +130,7 @@ class PartedScorer:
 
 @register("scorer", NAME)
 def restore_parts(stored: Stored) -> PartedScorer:
-    """The reverse of `PartedScorer.stored`."""
+    """The scorer that a model folder holds."""
     described = stored.description["parts"].items()
-    parts = {name: Part.restored(told, stored.files[f"{name}.npz"]) for name, told in described}
+    parts = {name: Part.restored(part, stored.files[f"{name}.npz"]) for name, part in described}
     return PartedScorer(parts, stored.description["reach"])

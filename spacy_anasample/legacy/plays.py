@@ -37,7 +37,7 @@ def labels_above(parse: Parse) -> Array:
 
 
 class Turns(NamedTuple):
-    """Columns of shape (markables,). Columns of rows use -1 for none."""
+    """Where each markable stands among the turns, as columns (markables,). Rows use -1 for none."""
 
     is_heading: Array
     number: Array  # of the turn, counted through the batch
@@ -53,7 +53,7 @@ class Turns(NamedTuple):
 
 
 def turns_of(m: Markables) -> Turns:
-    """Use it through `Markables.shared`."""
+    """Find the turns of plays. Use it through `Markables.shared`."""
     parse, heads = m.parse, m.head.tolist()
     turn = labels_above(parse)[m.head]
     is_heading = (m.start == turn) & ~m.is_coordination
@@ -94,7 +94,7 @@ class Spoken(NamedTuple):
 
 
 def spoken(m: Markables) -> Spoken:
-    """Quoted words are someone else's, and are left out."""
+    """Find the words that are surely spoken. Quoted ones are someone else's, and are left out."""
     if not m.shared(in_play).any():
         return Spoken({}, {})
     turns = m.shared(turns_of)

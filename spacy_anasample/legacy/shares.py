@@ -1,6 +1,7 @@
 """From the shares of single candidates to the shares of the entities behind them."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -17,19 +18,33 @@ MAX_ENTITIES = 8
 # A pronoun stands for an entity of its own where it is at least this likely to have no antecedent.
 OPENS_CHAIN = 0.5
 
+Shares = dict[int, float]
+# For some candidates, what each may stand for, and with which share.
+Meanings = Mapping[int, Sequence[tuple[int, float]]]
+
+
+def passed_on(candidates: Iterable[tuple[int, float]], meanings: Meanings) -> Shares:
+    """Add up the candidates' shares by what they stand for. One with no `meanings` stands for itself.
+
+    If `er` is 0.6 `Hut` and 0.4 `Paul`, the candidates 0.7 `er` and 0.3 `Paul` give 0.58 to `Paul`.
+    """
+    shares: Shares = {}
+    for candidate, share in candidates:
+        for meant, part in meanings.get(candidate, ((candidate, 1.0),)):
+            shares[meant] = shares.get(meant, 0.0) + share * part
+    return shares
+
 
 def shortlist(ranking: Ranking, filter_name: str) -> tuple[Ranking, Array]:
     """The pairs for a second pass: the likely entities, and the likely pronouns that lead to them."""
     entities, direct = sum_by_entity(ranking, filter_name)
     m, first = ranking.pairs.markables, ranking.pairs
     is_lead = m.is_personal_or_possessive[first.candidate] & (ranking.scores > 2 * NEGLIGIBLE)
-    anaphor = np.concatenate([entities.pairs.anaphor, first.anaphor[is_lead]])
-    candidate = np.concatenate([entities.pairs.candidate, first.candidate[is_lead]])
-    _, rows = np.unique(anaphor * len(m) + candidate, return_index=True)
+    keys, rows = np.unique(np.concatenate([entities.pairs.keys, first.keys[is_lead]]), return_index=True)
     scores, direct = (
         np.concatenate([column, ranking.scores[is_lead]])[rows] for column in (entities.scores, direct)
     )
-    return Ranking(Pairs(m, anaphor[rows], candidate[rows]), scores), direct
+    return Ranking(Pairs.of_keys(m, keys), scores), direct
 
 
 def sum_by_entity(ranking: Ranking, filter_name: str) -> tuple[Ranking, Array]:
@@ -51,21 +66,21 @@ def sum_by_entity(ranking: Ranking, filter_name: str) -> tuple[Ranking, Array]:
     wording, passes_on = m.wording.tolist(), (m.kind != Kind.REFLEXIVE).tolist()
     # An `es` or `Sie` with no antecedent is expletive or polite, and starts no chain.
     starts_no_chain = (m.is_es | (m.likely == PLURAL)).tolist()
-    beliefs: dict[int, dict[int, float]] = {}
+    beliefs: dict[int, Shares] = {}
+
+    def meaning(pronoun: int, anaphor: int) -> list[tuple[int, float]]:
+        """Where the pronoun leads nowhere, the share goes to the anaphor itself, as "no antecedent"."""
+        is_dead_end = starts_no_chain[pronoun] or beliefs[pronoun].get(pronoun, 0.0) < OPENS_CHAIN
+        return [
+            (anaphor if mention == pronoun and is_dead_end else mention, part)
+            for mention, part in beliefs[pronoun].items()
+        ]
+
     found: list[float] = []
     for anaphor, options in shares.items():
-        belief: defaultdict[int, float] = defaultdict(float)
-        direct: defaultdict[int, float] = defaultdict(float)
-        for candidate, share in options:
-            if candidate in beliefs and passes_on[anaphor]:
-                for mention, onward in beliefs[candidate].items():
-                    is_dead_end = mention == candidate and (
-                        starts_no_chain[candidate] or onward < OPENS_CHAIN
-                    )
-                    belief[anaphor if is_dead_end else mention] += share * onward
-            else:
-                belief[candidate] += share
-                direct[wording[candidate]] += share
+        meanings = {c: meaning(c, anaphor) for c, _ in options if c in beliefs and passes_on[anaphor]}
+        belief = passed_on(options, meanings)
+        direct = passed_on(((wording[c], share) for c, share in options if c not in meanings), {})
         entities: dict[int, tuple[int, float]] = {}
         for mention, share in belief.items():
             strongest, total = entities.get(wording[mention], (mention, 0.0))

@@ -34,7 +34,7 @@ class FeatureSet:
 
 
 class Refittable(Protocol):
-    """A scorer that is one or more `FeatureScorer`s."""
+    """A scorer that can be trained further, since it is one or more `FeatureScorer`s."""
 
     def refitted(self, pairs: Pairs, refit: Refit) -> Scorer:
         """The same scorer, with `refit` applied to what scores these pairs."""
@@ -103,7 +103,7 @@ class FeatureScorer:
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
-        """The reverse of `stored`."""
+        """The scorer that a model folder holds."""
         return cls.of(stored.description, from_npz(stored.files[WEIGHTS]))
 
 

@@ -18,7 +18,10 @@ BLOCK_CELLS = 2_000_000
 
 
 def embed(values: Array, levels: Array, places: Array) -> Array:
-    """`places` has a row a feature: the place of each category, or first the scale of a number."""
+    """Turn instances into points.
+
+    `places` has a row a feature: the place of each category, or first the scale of a number.
+    """
     codes = np.where(levels > 0, values, 0).astype(np.intp)
     points: Array = places[np.arange(len(levels)), codes] * np.where(levels > 0, 1, values)
     return points
@@ -36,7 +39,7 @@ def vote(distances: Array, counts: Array, k: int, majority: int) -> tuple[Array,
     votes[tied] = wider[tied]
     shares = votes[:, 1] / votes.sum(axis=1)
     shares[votes[:, 0] == votes[:, 1]] += 1e-3 if majority else -1e-3
-    return shares, shell[:, -1] >= k + tied
+    return shares, shell[:, -1] >= np.where(tied, k + 1, k)
 
 
 class Index:
@@ -50,7 +53,10 @@ class Index:
         )
 
     def nearest(self, queries: Array, count: int) -> tuple[Array, Array]:
-        """A NaN is a value never seen in training. It is as far from all points, so it plays no part."""
+        """The distances and rows of the `count` points nearest to each query.
+
+        A NaN is a value never seen in training. It is as far from all points, so it plays no part.
+        """
         distances, rows = np.empty((len(queries), count)), np.empty((len(queries), count), dtype=np.intp)
         patterns, pattern_of = distinct_rows(np.isnan(queries))
         for number, unseen in enumerate(patterns):

@@ -33,12 +33,12 @@ def one_thread() -> AbstractContextManager[object]:
 
 
 def int_columns(rows: Sequence[Sequence[int]], width: int) -> Array:
-    """`np.array` would ask every enum member in the rows whether it is an array, which is slow."""
+    """Rows of whole numbers as (width, rows). `np.array` is slow on rows with enum members."""
     return np.fromiter(chain.from_iterable(rows), np.int64, len(rows) * width).reshape(-1, width).T
 
 
 def one_of(values: Array, *options: int) -> Array:
-    """`np.isin` for a few options, at a tenth of its fixed cost."""
+    """Which values are among a few options. This is `np.isin` at a tenth of its fixed cost."""
     found = np.zeros(len(values), dtype=bool)
     for option in options:
         found |= values == int(option)
@@ -70,6 +70,26 @@ def ranges(starts: Array, ends: Array) -> tuple[Array, Array]:
     return owner, np.arange(len(owner)) + (starts + sizes - np.cumsum(sizes))[owner]
 
 
+class RowsByKey:
+    """An index that finds the rows with a given key, before or after a given row.
+
+    The keys 7, 3, 7, 3 give `rows` 1, 3, 0, 2. The `place` of key 7 and row 1 is 3, where row 2 stands.
+    """
+
+    def __init__(self, keys: Array, included: Array | slice = slice(None)) -> None:
+        self._size = len(keys)
+        self._sorted = np.sort(self._packed(keys, np.arange(self._size))[included])
+        self.rows: Array = self._sorted % self._size
+
+    def _packed(self, keys: Array, rows: Array) -> Array:
+        """One number that sorts by key, and then by row."""
+        return np.asarray(keys * self._size + rows)
+
+    def place(self, keys: Array, rows: Array) -> Array:
+        """Where in `self.rows` the rows of each key start, leaving out those before the given row."""
+        return self._sorted.searchsorted(self._packed(keys, rows))
+
+
 def run_max(values: Array, starts: Array) -> Array:
     """For each row, the largest value in its run."""
     return spread(np.maximum.reduceat(values, starts), starts, len(values))
@@ -88,13 +108,13 @@ def softmax_by_run(logits: Array, starts: Array) -> Array:
 
 
 def sigmoid(logits: Array) -> Array:
-    """From log odds to shares."""
+    """Turn log odds into shares."""
     shares: Array = 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
     return shares
 
 
 def logit(shares: Array) -> Array:
-    """From shares to log odds, which stay finite."""
+    """Turn shares into log odds, which stay finite."""
     clipped = np.clip(shares, 1e-5, 1 - 1e-5)
     logits: Array = np.log(clipped / (1 - clipped))
     return logits
@@ -127,6 +147,6 @@ def with_prefix(arrays: Mapping[str, Array], prefix: str) -> dict[str, Array]:
 
 
 def from_npz(content: bytes) -> dict[str, Array]:
-    """The reverse of `to_npz`. Pickles are refused."""
+    """The named arrays in the content of an `.npz` file. Pickles are refused."""
     with np.load(io.BytesIO(content), allow_pickle=False) as stored:
         return dict(stored)

@@ -1,4 +1,4 @@
-"""Output is written whole or not at all, never over an input, and over other content only by force."""
+"""Write output whole or not at all, never over an input, and over other content only by force."""
 
 import filecmp
 import shutil
@@ -45,7 +45,7 @@ def check_unchanged(output: Path, draft: Path) -> None:
 
 
 def check_replaceable(folder: Path, own_files: Iterable[str]) -> None:
-    """A folder is replaced only where it holds nothing but what we wrote."""
+    """Refuse to replace a folder that holds anything but what we wrote."""
     if folder.is_file() or (folder.is_dir() and {path.name for path in folder.iterdir()} - set(own_files)):
         raise AnasampleError(f"{folder} exists and holds other data. Choose a new or empty folder.")
 

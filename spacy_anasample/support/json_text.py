@@ -22,7 +22,7 @@ KEEPING_NUMBERS = json.JSONDecoder(parse_float=Verbatim, parse_int=Verbatim, par
 
 @contextmanager
 def json_errors(is_line: bool) -> Iterator[None]:
-    """Around the reading of one line of JSONL, or of a whole file."""
+    """Turn a failure to read one line of JSONL, or a whole JSON file, into an error for users."""
     try:
         yield
     except json.JSONDecodeError as error:
@@ -36,7 +36,7 @@ def json_errors(is_line: bool) -> Iterator[None]:
 
 
 def check_encodable(text: str) -> None:
-    """JSON can hold half of a surrogate pair, which no text can."""
+    """Refuse a text with half of a surrogate pair, which JSON can hold and UTF-8 cannot."""
     try:
         text.encode()
     except UnicodeEncodeError as error:
@@ -46,7 +46,7 @@ def check_encodable(text: str) -> None:
 
 
 def plain_json(value: Any, indent: int | None = None) -> Verbatim:
-    """For a value with nothing `Verbatim` in it. One line, unless it is indented."""
+    """A value with nothing `Verbatim` in it as JSON: one line, unless it is indented."""
     return Verbatim(
         _TO_ESCAPE.sub(
             lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False, indent=indent)
@@ -55,7 +55,7 @@ def plain_json(value: Any, indent: int | None = None) -> Verbatim:
 
 
 def to_json(value: Any) -> Verbatim:
-    """One line, for any value."""
+    """Any value as one line of JSON."""
     if isinstance(value, dict):
         return Verbatim("{" + ", ".join([f"{plain_json(k)}: {to_json(v)}" for k, v in value.items()]) + "}")
     if isinstance(value, list):

@@ -12,7 +12,7 @@ FEWEST_DOCUMENTS = 10
 
 
 def precision_recall_f(right: float, made: float, gold: float) -> dict[str, float]:
-    """From the numbers of right answers, of answers made and of gold answers."""
+    """Precision, recall and F-score from the numbers of right, made and gold answers."""
     return {
         "precision": right / max(made, 1),
         "recall": right / max(gold, 1),
@@ -21,7 +21,7 @@ def precision_recall_f(right: float, made: float, gold: float) -> dict[str, floa
 
 
 def of_decisions(predicted: Array, labels: Array) -> dict[str, float]:
-    """The same from two arrays of flags."""
+    """Precision, recall and F-score from the predicted and the true flags."""
     return precision_recall_f(int((predicted & labels).sum()), int(predicted.sum()), int(labels.sum()))
 
 
@@ -43,7 +43,7 @@ def _interval(values: Array, counts: Array) -> list[float] | None:
 
 
 def figures(counts: Array) -> dict[str, Any]:
-    """`counts` has a row (right, made, gold) for each document. The interval is the central 95% of F."""
+    """The totals, the scores and the 95% interval of F, from a row (right, made, gold) a document."""
     right, made, gold = counts.sum(axis=0).tolist()
     scores = {name: round(value, 4) for name, value in precision_recall_f(right, made, gold).items()}
     interval = _interval(_resampled_f1(counts), counts)

@@ -14,7 +14,7 @@ _BARS: ContextVar[Progress | None] = ContextVar("bars", default=None)
 
 @contextmanager
 def showing_progress(wanted: bool = True) -> Iterator[None]:
-    """Within this, `track` draws bars if standard error is a terminal."""
+    """Let `track` draw bars within this block, if standard error is a terminal."""
     console = Console(stderr=True)
     columns = ("{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     if not (wanted and console.is_terminal):

@@ -1,4 +1,4 @@
-"""Users' text stays text in a terminal."""
+"""Make users' text safe to print in a terminal."""
 
 import re
 
@@ -6,5 +6,5 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def harmless(text: str) -> str:
-    """A terminal would obey control characters."""
+    """The text with its control characters replaced, since a terminal would obey them."""
     return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))

@@ -32,7 +32,7 @@ def encoder_features(
     int8: bool = True,
     version: int = 2,
 ) -> FeatureTable:
-    """The encoder reads for personal and possessive pronouns. Grammar settles the other kinds."""
+    """The default features, with the attention from personal and possessive pronouns."""
     from ..attention.network import load_encoder
     from ..attention.readings import passages
 

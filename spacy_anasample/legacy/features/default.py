@@ -14,14 +14,15 @@ from ...grammar.parse import MAX_CLIMB
 from ...grammar.pronouns import Kind
 from ...scoring.features.table import FeatureTable
 from ...scoring.features.vocabulary import Vocabulary
-from ...support.arrays import Array, first_true, one_of, run_max
+from ...support.arrays import Array, RowsByKey, first_true, one_of, run_max
 from ...support.registry import register
 from .constructions import construction_table
-from .dialogue import add_dialogue_signs
-from .echoes import add_echoes
-from .entities import add_entity_signs
+from .dialogue import add_dialogue_features
+from .entities import add_entity_features
 from .mention import Mentions
+from .recurrences import add_recurrences
 from .referring import anaphor_table
+from .table import GroupedTable
 
 VERSIONS = (1, 2, 3, 4)
 GROUPS = ["form", "agreement", "syntax", "position", "discourse", "meaning", "referring"]
@@ -32,14 +33,14 @@ _WORD_DISTANCES = [-8, -3, 0, 2, 3, 4, 6, 9, 13, 18, 25, 35, 50, 75]
 def default_features(
     pairs: Pairs, vocabulary: Vocabulary, *, without: Sequence[str] = (), version: int = VERSIONS[-1]
 ) -> FeatureTable:
-    """Stored models need the very columns of their version, so a new one only adds to the last."""
+    """The hand-made features of the pairs. Each version adds columns to those of the last."""
     if version not in VERSIONS:
         raise unknown_choice("version of the features", str(version), map(str, VERSIONS))
     for group in without:
         if group not in GROUPS:
             raise unknown_choice("group of features", group, GROUPS)
     mentions = Mentions(pairs.markables, vocabulary)
-    table, each = FeatureTable(), mentions.table
+    table, each = GroupedTable(), mentions.table
     table.number("none.none", pairs.is_none)
     table.include(each, pairs.anaphor, "anaphor")
     table.include(each, pairs.candidate, "candidate")
@@ -51,11 +52,11 @@ def default_features(
     if version >= 2:
         table.include(construction_table(mentions, rows), which, "anaphor")
         table.include(mentions.topic_table, pairs.candidate, "candidate")
-        add_echoes(table, pairs, mentions)
+        add_recurrences(table, pairs, mentions)
     if version >= 3:
-        add_entity_signs(table, pairs, mentions)
+        add_entity_features(table, pairs, mentions)
     if version >= 4:
-        add_dialogue_signs(table, pairs, mentions)
+        add_dialogue_features(table, pairs, mentions)
     table.drop_groups(without)
     return table
 
@@ -179,13 +180,9 @@ def _discourse(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
         "discourse.paragraphs", np.abs(mentions.paragraph[anaphor] - mentions.paragraph[candidate]), 3
     )
 
-    # Mentions with the candidate's wording, in a list sorted by wording and then by place.
-    keys = m.wording * len(m) + np.arange(len(m))
-    order = np.argsort(keys)
-    base = m.wording[candidate] * len(m)
-    recent = np.searchsorted(m.position, m.position - 400)[anaphor]
-    first, here, now = (np.searchsorted(keys[order], base + row) for row in (recent, candidate, anaphor))
-    subjects = np.concatenate([[0], np.cumsum(mentions.is_subject[order])])
+    index, recent = RowsByKey(m.wording), np.searchsorted(m.position, m.position - 400)[anaphor]
+    first, here, now = (index.place(m.wording[candidate], row) for row in (recent, candidate, anaphor))
+    subjects = np.concatenate([[0], np.cumsum(mentions.is_subject[index.rows])])
     table.category("discourse.mentions", now - first, 6)
     table.category("discourse.subject_mentions", subjects[now] - subjects[first], 4)
     table.number("discourse.mentioned_since", now - here > 1)

@@ -12,13 +12,13 @@ from ...grammar.persons import Person
 from ...grammar.speech import vocatives
 from ...grammar.sureness import sureness
 from ...scoring.features.table import FeatureTable
-from ...support.arrays import Array, first_true
+from ...support.arrays import Array, RowsByKey, first_true
 from ..plays import Turns, turns_of
 from .mention import Mentions
 
 NEAR_WORDS = 300
 # Speech has these more often than a stage direction, or for the last less often.
-_TELLING_TAGS = {
+_SPEECH_TAGS = {
     "modal": {"VMFIN"},
     "auxiliary": {"VAFIN"},
     "negation": {"PTKNEG"},
@@ -84,9 +84,8 @@ def _rows_near(pairs: Pairs, words: int) -> tuple[Array, Array]:
 
 def _log_count(keys: Array, flags: Array, rows: Array, stretch: tuple[Array, Array]) -> Array:
     """For some rows, the logarithm of how many flagged markables in a stretch of rows have their key."""
-    size, (first, end) = len(keys), stretch
-    ordered, wanted = np.sort((keys * size + np.arange(size))[flags]), keys[rows] * size
-    return np.asarray(np.log1p(ordered.searchsorted(wanted + end) - ordered.searchsorted(wanted + first)))
+    index, (first, end) = RowsByKey(keys, flags), stretch
+    return np.asarray(np.log1p(index.place(keys[rows], end) - index.place(keys[rows], first)))
 
 
 def _add_counts(table: FeatureTable, pairs: Pairs, turns: Turns) -> None:
@@ -124,7 +123,7 @@ def _add_sentence(table: FeatureTable, pairs: Pairs, turns: Turns, roles: Array)
     m, anaphor, parse = pairs.markables, pairs.anaphor, pairs.markables.parse
     signs = {
         name: np.isin(m.sentence, parse.sentences[list(tokens_where(parse.tags, tags))])
-        for name, tags in _TELLING_TAGS.items()
+        for name, tags in _SPEECH_TAGS.items()
     }
     signs["last"] = turns.in_last_sentence
     signs["first"] = (turns.heading >= 0) & (m.sentence == m.sentence[turns.heading])
@@ -171,7 +170,7 @@ def _add_turns(table: FeatureTable, pairs: Pairs, turns: Turns, roles: Array, ma
     table.number("form.candidate_odd_capital", turns.has_odd_capital[candidate] & is_real)
 
 
-def add_dialogue_signs(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
+def add_dialogue_features(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     """Append these columns to a table of the pairs."""
     turns = pairs.markables.shared(turns_of)
     roles = _roles(pairs, turns)

@@ -23,7 +23,7 @@ def _count_near(keys: Array, flags: Array, rows: Array, back: int) -> Array:
     return counts
 
 
-def add_entity_signs(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
+def add_entity_features(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     """Append these columns to a table of the pairs."""
     m, anaphor, candidate = pairs.markables, pairs.anaphor, pairs.candidate
     values, is_person = m.shared(sureness)
@@ -55,15 +55,13 @@ def add_entity_signs(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> N
     sounds[unsure] = [
         1 if m.bearers[row].words[0].endswith(("a", "e", "ah")) else -1 for row in unsure.tolist()
     ]
-    wanted = 1 * (values[anaphor] & FEMININE > 0) - (values[anaphor] & MASCULINE > 0)
+    wanted = np.where(values[anaphor] & FEMININE, 1, 0) - np.where(values[anaphor] & MASCULINE, 1, 0)
     table.number("agreement.sounds_like", sounds[candidate] * wanted)
 
     is_relative = (m.kind[anaphor] == Kind.RELATIVE) & ~pairs.is_none
     is_nearest = is_relative & (pairs.nearer(m.is_noun_phrase[candidate]) == 0)
-    nearest = (
-        run_sum((candidate + 1) * (is_nearest & m.is_noun_phrase[candidate]), pairs.starts).clip(0, len(m))
-        - 1
-    )
+    is_nearest &= m.is_noun_phrase[candidate]
+    nearest = run_sum(np.where(is_nearest, candidate + 1, 0), pairs.starts).clip(0, len(m)) - 1
     table.number("syntax.holds_nearest", is_relative & (nearest >= 0) & (m.container[nearest] == candidate))
     is_note = (mentions.clause_type == ClauseType.VERBLESS) & (m.function == Function.FRAGMENT)
     table.number("syntax.heads_note", is_note[candidate])

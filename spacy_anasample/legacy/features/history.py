@@ -1,6 +1,5 @@
 """Features for the second pass: what the first pass believes about each entity so far."""
 
-import math
 from collections import defaultdict
 
 import numpy as np
@@ -9,13 +8,17 @@ from ...candidates.pairs import Pairs
 from ...grammar.clauses import Function
 from ...scoring.features.table import FeatureTable
 from ...support.arrays import Array, logit, run_max, run_sum
+from ..fading import fading
 
 # An earlier pronoun counts for less by a factor of e after this many words.
 SHORT_MEMORY, LONG_MEMORY = 20, 120
 
 
 def add_history(table: FeatureTable, pairs: Pairs, beliefs: Array, direct: Array) -> None:
-    """`beliefs` are the first pass's scores of the entities, and `direct` the part not owed to pronouns."""
+    """Append the features of the second pass to a table of the pairs.
+
+    `beliefs` are the first pass's scores of the entities, and `direct` the part not owed to pronouns.
+    """
     table.number("history.belief", beliefs)
     table.number("history.log_belief", logit(beliefs).clip(-5, 5) / 2)
     table.number("history.direct", direct)
@@ -45,7 +48,7 @@ def _earlier_pronouns(pairs: Pairs, beliefs: Array) -> Array:
         strict=True,
     ):
         then, recent, older, subject = last.get(entity, (position, 0.0, 0.0, 0.0))
-        fast, slow = math.exp((then - position) / SHORT_MEMORY), math.exp((then - position) / LONG_MEMORY)
+        fast, slow = fading(position - then, SHORT_MEMORY, LONG_MEMORY)
         recent, older, subject = recent * fast, older * slow, subject * slow
         seen = by_agreement[entity]
         alike = unlike = 0.0
@@ -55,7 +58,12 @@ def _earlier_pronouns(pairs: Pairs, beliefs: Array) -> Array:
             else:
                 unlike += weight
         rows += (recent, older, subject, alike, unlike)
-        last[entity] = (position, recent + belief, older + belief, subject + belief * is_subject)
+        last[entity] = (
+            position,
+            recent + belief,
+            older + belief,
+            subject + belief if is_subject else subject,
+        )
         seen[values] = seen.get(values, 0.0) + belief
     counts: Array = np.log1p(np.minimum(np.reshape(rows, (-1, 5)), [np.inf, np.inf, np.inf, 3, 3]))
     return counts
@@ -87,6 +95,6 @@ def _belief_of_subject(pairs: Pairs, beliefs: Array) -> Array:
     """How likely the entity is also what the subject of the anaphor's clause stands for."""
     m = pairs.markables
     entity, binder = m.wording[pairs.candidate], m.binder[pairs.anaphor]
-    known = dict(zip((pairs.anaphor * len(m) + entity).tolist(), beliefs.tolist(), strict=True))
-    found = np.array([known.get(key, 0.0) for key in (binder * len(m) + entity).tolist()])
+    known = dict(zip(Pairs(m, pairs.anaphor, entity).keys.tolist(), beliefs.tolist(), strict=True))
+    found = np.array([known.get(key, 0.0) for key in Pairs(m, binder, entity).keys.tolist()])
     return np.where((binder >= 0) & (binder != pairs.anaphor), found, 0)

@@ -158,7 +158,7 @@ class Mentions:
         table.category("form.article", m.article, len(Article))
         table.category("form.length", m.end - m.start - 1, 5)
         table.category("meaning.entity", self.entity, 5)
-        table.category("syntax.embedding", 1 * embedded + (embedded & embedded[m.container]), 3)
+        table.category("syntax.embedding", np.select([embedded & embedded[m.container], embedded], [2, 1]), 3)
         table.number("syntax.in_subject", embedded & self.is_subject[m.container])
         table.number("syntax.has_attribute", np.bincount(m.container + 1, minlength=len(m) + 1)[1:] > 0)
         table.number("syntax.first_conjunct", np.append(m.is_coordination[1:], False))

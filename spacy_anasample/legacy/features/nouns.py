@@ -21,6 +21,7 @@ from ...scoring.features.vocabulary import Vocabulary
 from ...support.arrays import Array, int_columns, product, run_max
 from ...support.registry import register
 from ..speakers import speakers, voices_of
+from .table import GroupedTable
 
 _ENTITIES = {"PER": 1, "ORG": 2, "LOC": 3, "MISC": 4}
 # A noun's likeness to these says whether it tends to describe a name, or to refer at all.
@@ -127,8 +128,8 @@ def _add_likeness(table: FeatureTable, pairs: Pairs, described: _Described) -> N
     table.category("form.compound", (same_base & ~same_lemma) * (2 + longer), 4)
     table.number("form.shared_word", (described.names[anaphor] & described.names[candidate] > 0) & are_nouns)
     table.number("form.same_words", same(described.names))
-    table.number("form.any_alike", run_max(1 * same_base, pairs.starts))
-    table.number("form.any_same", run_max(1 * same_lemma, pairs.starts))
+    table.number("form.any_alike", run_max(same_base, pairs.starts))
+    table.number("form.any_same", run_max(same_lemma, pairs.starts))
     table.category("position.nearer_alike", pairs.nearer(same_base) * same_base, 3)
     for name in ("adjectives", "attributes"):
         own, other = getattr(described, name)[anaphor], getattr(described, name)[candidate]
@@ -154,9 +155,11 @@ def _add_likeness(table: FeatureTable, pairs: Pairs, described: _Described) -> N
     is_person = m.shared(sureness).is_person
     fits = is_person[anaphor] & is_person[candidate] & (shared > 0) & are_nouns
     fits &= (m.kind[anaphor] == Kind.DEFINITE) & (m.form[candidate] == Form.NAME)
-    is_latest = fits & (pairs.nearer(fits) == 0) & (run_max(1 * same_lemma, pairs.starts) == 0)
+    is_latest = fits & (pairs.nearer(fits) == 0) & ~run_max(same_lemma, pairs.starts)
     speaks = np.isin(anaphor, m.shared(speakers))
-    table.category("meaning.latest_person", is_latest * (1 + speaks), 3)  # `Lind ... sagt die Ärztin`
+    table.category(
+        "meaning.latest_person", np.select([is_latest & speaks, is_latest], [2, 1]), 3
+    )  # `Lind ... sagt die Ärztin`
     table.number("agreement.gender", (shared > 0) & ~pairs.is_none)
     table.number(
         "agreement.number", (m.likely[anaphor] & SINGULAR > 0) == (m.likely[candidate] & SINGULAR > 0)
@@ -181,7 +184,8 @@ def _add_voices(table: FeatureTable, pairs: Pairs) -> None:
     table.number("discourse.speaker_addressed", speaks & ~says_i)
     table.number("discourse.has_speaker", (own >= 0) & (m.kind[anaphor] == Kind.SPEAKER))
     are_known = is_speaker & (own >= 0) & (other >= 0) & ~is_same_voice
-    table.category("discourse.speakers", are_known * (1 + (m.wording[own] == m.wording[other])), 3)
+    are_same = are_known & (m.wording[own] == m.wording[other])
+    table.category("discourse.speakers", np.select([are_same, are_known], [2, 1]), 3)
     is_vocative = m.shared(vocatives)[candidate] & is_speaker
     table.number("discourse.addressed", is_vocative & is_same_voice & ~says_i)
     table.number("discourse.was_addressed", is_vocative & ~is_same_voice & says_i)
@@ -191,9 +195,9 @@ def _add_voices(table: FeatureTable, pairs: Pairs) -> None:
 
 @register("features", "legacy.nouns")
 def noun_features(pairs: Pairs, vocabulary: Vocabulary) -> FeatureTable:
-    """What a set-up for full coreference uses for all but the five kinds of pronoun."""
+    """The hand-made features for all anaphors but the five kinds of pronoun."""
     m, anaphor, candidate = pairs.markables, pairs.anaphor, pairs.candidate
-    table, described = FeatureTable(), _Described(m)
+    table, described = GroupedTable(), _Described(m)
     each = _each(m, described)
     table.number("none.none", pairs.is_none)
     table.include(each, anaphor, "anaphor")

@@ -1,8 +1,6 @@
 """Which entity each pronoun of a play stands for, going by a ranking of single mentions."""
 
-from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,27 +10,23 @@ from ...grammar.markables import Markables
 from ...grammar.sureness import sureness
 from ...support.arrays import Array
 from ..plays import in_play, spoken
+from ..shares import Shares, passed_on
 
 NEGLIGIBLE = 0.001
-Shares = defaultdict[int, float]  # by entity
-
-
-def _shares() -> Shares:
-    return defaultdict(float)
 
 
 @dataclass
 class Belief:
     """The shares of one pronoun's candidates, added up by entity."""
 
-    total: Shares = field(default_factory=_shares)
-    by_nouns: Shares = field(default_factory=_shares)
-    by_speaker: Shares = field(default_factory=_shares)  # through an `ich`
-    by_like_pronouns: Shares = field(default_factory=_shares)  # through those that agree with it
-    no_antecedent: float = 0.0
-    group: float = 0.0
+    total: Shares
+    by_nouns: Shares
+    by_speaker: Shares  # through an `ich`
+    by_like_pronouns: Shares  # through those that agree with it
+    no_antecedent: float
+    group: float
     # The shares that lead to no noun, such as that of a polite `Ihnen` or of a pronoun for a group.
-    nameless: list[Option] = field(default_factory=list)
+    nameless: list[Option]
 
     @property
     def unnamed(self) -> float:
@@ -54,7 +48,7 @@ def can_only_address(m: Markables, pronoun: int, noun: int) -> bool:
 
 
 def beliefs_of(ranking: Ranking, entities: list[int]) -> dict[int, Belief]:
-    """For the pronouns of plays, in text order.
+    """The belief of each pronoun of a play, in text order.
 
     If `er` is 0.9 `Paul`, and `ihn` is 0.5 `er` and 0.2 `Paul`, then `ihn` is 0.65 `Paul`, 0.2 by nouns.
     """
@@ -62,21 +56,27 @@ def beliefs_of(ranking: Ranking, entities: list[int]) -> dict[int, Belief]:
     ranking = ranking.select((m.is_pronoun & m.shared(in_play))[ranking.pairs.anaphor])
     groups, nones = ranking.groups or {}, ranking.select(ranking.pairs.is_none)
     candidates, beliefs = ranking.select(ranking.scores > NEGLIGIBLE / 2).best_first(), dict[int, Belief]()
+
+    def meaning(candidate: int, pronoun: int) -> list[tuple[int, float]]:
+        onward = beliefs[candidate].total if candidate in beliefs else {entities[candidate]: 1.0}
+        return [
+            (entity, part)
+            for entity, part in onward.items()
+            if entity >= 0 and part > NEGLIGIBLE and not can_only_address(m, pronoun, entity)
+        ]
+
     for row, no_antecedent in zip(nones.pairs.anaphor.tolist(), nones.scores.tolist(), strict=True):
-        belief = Belief(no_antecedent=no_antecedent, group=groups[row].score if row in groups else 0.0)
-        for candidate, share in candidates.get(row, ()):
-            if candidate in beliefs:
-                onward: Mapping[int, float] = beliefs[candidate].total
-                way = belief.by_like_pronouns if m.likely[candidate] & m.likely[row] else _shares()
-            else:
-                onward = {entities[candidate]: 1.0} if entities[candidate] >= 0 else {}
-                way = belief.by_nouns if m.is_noun_phrase[candidate] else belief.by_speaker
-            named = 0.0
-            for entity, part in onward.items():
-                if part > NEGLIGIBLE and not can_only_address(m, row, entity):
-                    named += part
-                    belief.total[entity] += share * part
-                    way[entity] += share * part
-            belief.nameless.append(Option(candidate, share * max(1 - named, 0)))
-        beliefs[row] = belief
+        own = candidates.get(row, [])
+        meanings = {c.row: meaning(c.row, row) for c in own}
+        named = {candidate: sum(part for _, part in meant) for candidate, meant in meanings.items()}
+        pronouns, others = [c for c in own if c.row in beliefs], [c for c in own if c.row not in beliefs]
+        beliefs[row] = Belief(
+            total=passed_on(own, meanings),
+            by_nouns=passed_on((c for c in others if m.is_noun_phrase[c.row]), meanings),
+            by_speaker=passed_on((c for c in others if not m.is_noun_phrase[c.row]), meanings),
+            by_like_pronouns=passed_on((c for c in pronouns if m.likely[c.row] & m.likely[row]), meanings),
+            no_antecedent=no_antecedent,
+            group=groups[row].score if row in groups else 0.0,
+            nameless=[Option(candidate, share * max(1 - named[candidate], 0)) for candidate, share in own],
+        )
     return beliefs

@@ -1,6 +1,5 @@
 """What a reader of a play remembers at each pronoun: who spoke, who was named, and who was meant."""
 
-import math
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from heapq import nlargest
@@ -10,8 +9,10 @@ from typing import NamedTuple
 from ...grammar.markables import Markables
 from ...grammar.speech import vocatives
 from ...grammar.sureness import sureness
+from ..fading import fading
 from ..plays import turns_of
-from .beliefs import NEGLIGIBLE, Belief, Shares
+from ..shares import Shares
+from .beliefs import NEGLIGIBLE, Belief
 
 # An earlier pronoun counts for less by a factor of e after this many words.
 SHORT_MEMORY, LONG_MEMORY = 25, 300
@@ -20,7 +21,7 @@ PRONOUNS_KEPT, PEOPLE_KEPT = 60, 30
 RECALLED = 3
 
 
-class Talk(NamedTuple):
+class PronounCounts(NamedTuple):
     """Fading counts of the earlier pronouns for each entity. All but the last agree with the present one."""
 
     recent: Shares
@@ -30,7 +31,7 @@ class Talk(NamedTuple):
 
 
 class Memory:
-    """Is told of one Doc's markables in text order."""
+    """Remembers the nouns and pronouns of one Doc, which it is given in text order."""
 
     def __init__(self, m: Markables, entities: list[int]) -> None:
         self._m, self._entities, self._turns = m, entities, m.shared(turns_of)
@@ -65,25 +66,26 @@ class Memory:
         speaker = self._entities[turns.heading[row]] if turns.heading[row] >= 0 else -1
         return speaker, bool(turns.in_direction[row]), bool(turns.has_odd_capital[row])
 
-    def talk(self, row: int) -> Talk:
-        """As seen from a pronoun."""
-        talk, own_manner = Talk(*(defaultdict(float) for _ in Talk._fields)), self._manner(row)
+    def counts_at(self, row: int) -> PronounCounts:
+        """The fading counts of the earlier pronouns, as seen from this one."""
+        counts = PronounCounts(*(defaultdict(float) for _ in PronounCounts._fields))
+        own_manner = self._manner(row)
         own_position, own_values = int(self._m.position[row]), int(self._m.likely[row])
         for position, values, manner, shares in self._pronouns:
-            fast, slow = (math.exp((position - own_position) / span) for span in (SHORT_MEMORY, LONG_MEMORY))
+            fast, slow = fading(own_position - position, SHORT_MEMORY, LONG_MEMORY)
             for entity, share in shares:
                 if values & own_values:
-                    talk.recent[entity] += share * fast
-                    talk.older[entity] += share * slow
-                    talk.in_same_manner[entity] += share * slow * (manner == own_manner)
+                    counts.recent[entity] += share * fast
+                    counts.older[entity] += share * slow
+                    counts.in_same_manner[entity] += share * slow if manner == own_manner else 0
                 else:
-                    talk.disagreeing[entity] += share * slow
-        return talk
+                    counts.disagreeing[entity] += share * slow
+        return counts
 
-    def recalled(self, row: int, talk: Talk) -> Iterable[int]:
+    def recalled(self, row: int, counts: PronounCounts) -> Iterable[int]:
         """The entities most talked of, the last speakers, and the last people named who agree."""
         likely = self._m.likely
         people = islice(reversed(self.spoken_of.items()), PEOPLE_KEPT)
-        yield from nlargest(RECALLED, talk.older, key=talk.older.__getitem__)
+        yield from nlargest(RECALLED, counts.older, key=counts.older.__getitem__)
         yield from islice(reversed(self.speaking), RECALLED + 1)
         yield from islice((entity for entity, noun in people if likely[noun] & likely[row]), RECALLED)

@@ -13,8 +13,8 @@ from ...grammar.pronouns import Kind
 from ...scoring.encoder.scorer import EncoderScorer, ranking_of
 from ...scoring.scorer import Stored
 from ..plays import in_play
-from .impressions import Impressions
 from .reviser import Reviser
+from .states import EncoderStates
 
 
 class RevisedEncoder(EncoderScorer):
@@ -27,12 +27,12 @@ class RevisedEncoder(EncoderScorer):
         """See `Scorer`."""
         if not pairs.markables.shared(in_play).any():
             return super().score(pairs)
-        m, impressions = pairs.markables, Impressions(pairs.markables)
+        m, states = pairs.markables, EncoderStates(pairs.markables)
         # The reviser also goes by what the encoder makes of `ich` and `du`.
         voiced = np.flatnonzero((m.kind == Kind.SPEAKER) & (m.person != Person.SPEAKERS))
         every = pairs.union(filtered_pairs(m, PairSettings(**self.reach), voiced, with_none=True))
-        ranking = ranking_of(every, map(impressions.noted, self.outputs(every)))
-        revised = self.reviser.revised(ranking, impressions)
+        ranking = ranking_of(every, map(states.noted, self.outputs(every)))
+        revised = self.reviser.revised(ranking, states)
         is_third = m.kind[revised.pairs.anaphor] != Kind.SPEAKER
         return replace(revised, pairs=revised.pairs.select(is_third), scores=revised.scores[is_third])
 
@@ -44,7 +44,7 @@ class RevisedEncoder(EncoderScorer):
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
-        """The reverse of `stored`."""
+        """The scorer that a model folder holds."""
         scorer = super().restored(stored)
         scorer.reviser = Reviser.restored(stored.description["reviser"], stored.files)
         scorer.reach = stored.description["reach"]

@@ -38,8 +38,9 @@ class _Graph:
     def __call__(self, operator: str, *inputs: str | Array | float | list[int], **attributes: object) -> str:
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         listed = ", ".join(f"{key} = {value}" for key, value in attributes.items())
-        self.lines.append(f"v{len(self.lines)} = {operator} {listed and f'<{listed}>'} ({', '.join(names)})")
-        return f"v{len(self.lines) - 1}"
+        result, bracketed = f"v{len(self.lines)}", f"<{listed}>" if listed else ""
+        self.lines.append(f"{result} = {operator} {bracketed} ({', '.join(names)})")
+        return result
 
     def _constant(self, value: Array | float | list[int]) -> str:
         array = np.asarray(value)

@@ -19,7 +19,7 @@ NO_ANTECEDENT, GROUP = SPECIAL_COLUMNS = (0, 1)
 
 
 class Inputs(NamedTuple):
-    """A window has m mentions, of which the last a are anaphors to score."""
+    """The network's inputs for a window with m mentions, of which the last a are anaphors to score."""
 
     subwords: Array  # (subwords,)
     places: Array  # (3, m)

@@ -52,9 +52,7 @@ def ranking_of(pairs: Pairs, outputs: Iterable[Output]) -> Ranking:
     scores, groups = is_reflexive.astype(np.float32), {}  # the filter leaves a reflexive only its binder
     for window, shares, members, _, _ in outputs:
         part = _scored_in(window, pairs)
-        scores[part] += _of_pairs(
-            Pairs(pairs.markables, pairs.anaphor[part], pairs.candidate[part]), window, shares
-        )
+        scores[part] += _of_pairs(pairs.select(part), window, shares)
         for number in np.flatnonzero(shares[:, GROUP] >= LEAST_GROUP_SHARE).tolist():
             likely = np.flatnonzero(members[number] >= LEAST_MEMBER_SHARE)[::-1]
             options = list(map(Option, window.rows[likely].tolist(), members[number, likely].tolist()))
@@ -94,7 +92,7 @@ class EncoderScorer:
 
     @classmethod
     def restored(cls, stored: Stored) -> Self:
-        """The reverse of `stored`."""
-        told = stored.description
-        pretrained = Pretrained(told["name"], told["revision"], told["checksums"])
-        return cls(pretrained, stored.files[TUNED], WindowShape(**told["windows"]))
+        """The scorer that a model folder holds."""
+        described = stored.description
+        pretrained = Pretrained(described["name"], described["revision"], described["checksums"])
+        return cls(pretrained, stored.files[TUNED], WindowShape(**described["windows"]))

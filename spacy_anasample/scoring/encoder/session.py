@@ -31,14 +31,17 @@ MAX_THREADS = 4
 
 
 class Runner(NamedTuple):
-    """All that reads a text."""
+    """The loaded graph and its vocabulary, which together score a text."""
 
     session: onnxruntime.InferenceSession
     subwords: Subwords
 
 
 def threads() -> int:
-    """One in a worker process, whose siblings have the other cores. `OMP_NUM_THREADS` overrides it."""
+    """How many threads the encoder may use.
+
+    A worker process gets one, since its siblings have the other cores. `OMP_NUM_THREADS` overrides it.
+    """
     if (given := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(given):
         return int(given)
     return 1 if multiprocessing.parent_process() else min(int(joblib.cpu_count()), MAX_THREADS)
@@ -61,7 +64,7 @@ def cached_folder(pretrained: Pretrained, tuned: bytes) -> Path:
 
 
 def _fast_products_overflow() -> bool:
-    """They do on x64 without VNNI. The exact ones take three times as long, even where nothing overflows."""
+    """Whether fast 8-bit products overflow, as on x64 without VNNI. Exact ones take thrice as long."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     probe = onnxruntime.InferenceSession(graph.sum_of_largest(), options, providers=["CPUExecutionProvider"])

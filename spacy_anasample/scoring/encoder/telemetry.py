@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def without_runtime_telemetry() -> Iterator[None]:
-    """Around an import of ONNX Runtime, which would keep a device id and upload events."""
+    """Keep ONNX Runtime, if imported in this block, from storing a device id and uploading events."""
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     yield
     import onnxruntime
@@ -21,7 +21,7 @@ def without_runtime_telemetry() -> Iterator[None]:
 
 @contextmanager
 def without_hub_telemetry() -> Iterator[None]:
-    """Around an import of the model hub's client, or of Transformers, which uses it."""
+    """Keep the model hub's client and Transformers, if imported in this block, from reporting use."""
     setting = os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     yield
     if setting == "1":

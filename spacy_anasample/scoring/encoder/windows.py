@@ -24,7 +24,7 @@ MARKS = ("[CLS]", "[SEP]", "[UNK]")
 
 
 class WindowShape(NamedTuple):
-    """In subwords: a window without its two marks, and the most that it repeats of the window before."""
+    """The size of a window without its two marks, and the most that it repeats, in subwords."""
 
     size: int
     overlap: int
@@ -86,9 +86,8 @@ def stretches(breaks: list[int], total: int, shape: WindowShape) -> Iterator[tup
     """
     new = 0
     while new < total:
-        earliest = max(
-            min(new - shape.overlap, total - shape.size), 0
-        )  # the last window has room for more context
+        # The last window has room for more context.
+        earliest = max(min(new - shape.overlap, total - shape.size), 0)
         following = bisect_left(breaks, earliest)
         start = breaks[following] if following < len(breaks) and breaks[following] < new else earliest
         last_break = breaks[bisect_right(breaks, start + shape.size) - 1]

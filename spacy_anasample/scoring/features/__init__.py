@@ -1,1 +1,1 @@
-"""The table of pairs, the filters on it and the named feature sets."""
+"""The feature table and the named feature sets."""

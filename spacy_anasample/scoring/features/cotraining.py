@@ -19,7 +19,7 @@ _OBJECTS = [Function.ACCUSATIVE, Function.DATIVE, Function.PREPOSITIONAL_OBJECT]
 
 @register("features", "cotraining")
 def cotraining_features(pairs: Pairs, vocabulary: Vocabulary) -> FeatureTable:
-    """The paper's table, under its names."""
+    """The co-training paper's features of the pairs, under its names."""
     m, table = pairs.markables, FeatureTable()
     function = np.select([m.function == Function.SUBJECT, np.isin(m.function, _OBJECTS)], [1, 2])
     forms = [

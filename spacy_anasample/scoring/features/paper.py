@@ -17,7 +17,7 @@ _WORD_DISTANCES = [*range(2, 11), 12, 14, 16, 20, 25, 30, 40, 50, 70]
 
 @register("features", "paper")
 def paper_features(pairs: Pairs, vocabulary: Vocabulary) -> FeatureTable:
-    """The paper's table, under its names."""
+    """The sampling paper's features of the pairs, under its names."""
     m, anaphor, candidate = pairs.markables, pairs.anaphor, pairs.candidate
     definiteness = np.select([np.isin(m.article, _DEFINITE), m.article != Article.NONE], [1, 2], 0)
     table = FeatureTable()

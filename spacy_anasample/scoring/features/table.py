@@ -1,20 +1,12 @@
 """The feature table: one row a pair, with categories as small whole numbers."""
 
-from collections.abc import Collection
-from functools import lru_cache
-
 import numpy as np
 
 from ...support.arrays import Array
 
 
-@lru_cache(maxsize=64)
-def _with_role(names: tuple[str, ...], role: str) -> list[str]:
-    return [name.replace(".", f".{role}_", 1) for name in names]
-
-
 class FeatureTable:
-    """Grows column by column. Each column has a name, such as `syntax.case`."""
+    """The features of some pairs, added column by column. Each has a name, such as `pair.kind`."""
 
     def __init__(self) -> None:
         self.names: list[str] = []
@@ -22,7 +14,7 @@ class FeatureTable:
         self._blocks: list[Array] = []  # each with a row for each of its features
 
     def category(self, name: str, values: Array, levels: int) -> None:
-        """Values past the last level share it."""
+        """Add a column of categories. Values past the last level share it."""
         self.names.append(name)
         self.levels.append(levels)
         self._blocks.append(np.minimum(values, levels - 1)[None])
@@ -38,22 +30,6 @@ class FeatureTable:
         self.names += [f"{name}_{index}" for index in range(block.shape[1])]
         self.levels += [0] * block.shape[1]
         self._blocks.append(block.T)
-
-    def include(self, other: "FeatureTable", rows: Array, role: str) -> None:
-        """Add a table of markables, by the row that each pair has in it."""
-        if other.names:
-            self.names += _with_role(tuple(other.names), role)
-            self.levels += other.levels
-            self._blocks.append(other.matrix().T.take(rows, axis=1))
-
-    def drop_groups(self, groups: Collection[str]) -> None:
-        """A name's group is the part before its full stop."""
-        if not groups:
-            return
-        kept = [i for i, name in enumerate(self.names) if name.partition(".")[0] not in groups]
-        self.names = [self.names[i] for i in kept]
-        self.levels = [self.levels[i] for i in kept]
-        self._blocks = [self.matrix().T[kept]]
 
     def matrix(self) -> Array:
         """All values, as (rows, columns)."""

@@ -7,7 +7,7 @@ from ...grammar.words import word_list
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """In the first two lists, a word's place is its category."""
+    """The word lists that a feature set may use. In the first two, a word's place is its category."""
 
     prepositions: list[str]
     verbs_of_es: list[str]

@@ -6,13 +6,13 @@ from ...candidates.pairs import Pairs
 from ...grammar.forms import Form
 from ...grammar.lexicon import Trait, lexicon
 from ...scoring.features.table import FeatureTable
-from ...support.arrays import Array
+from ...support.arrays import Array, RowsByKey
 from .mention import Mentions
 
 AHEAD_WORDS = 80
 
 
-def add_echoes(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
+def add_recurrences(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     """Append these columns to a table of the pairs."""
     _predicate(table, pairs)
     _stand_ins(table, pairs, mentions)
@@ -54,21 +54,21 @@ def _stand_ins(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     table.number("syntax.other_stand_in_owner", could_own & is_possessive & ~in_clause)
 
 
-def _occurs(known: Array, wanted: Array) -> Array:
-    known = np.sort(known)
-    found: Array = known.take(known.searchsorted(wanted), mode="clip") == wanted
-    return found
+def _occurs(pairs: Pairs, values: Array, size: int) -> Array:
+    """Whether any markable has the candidate's wording and the anaphor's value, which is below `size`."""
+    base = pairs.markables.wording * size  # leaves room to add a value
+    known, wanted = np.sort(base + values), base[pairs.candidate] + values[pairs.anaphor]
+    return np.asarray(known.take(known.searchsorted(wanted), mode="clip") == wanted)
 
 
 def _repetitions(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
     m, anaphor, candidate = pairs.markables, pairs.anaphor, pairs.candidate
-    wording, keys = m.wording[candidate], np.sort(m.wording * len(m) + np.arange(len(m)))
+    wording, index = m.wording[candidate], RowsByKey(m.wording)
     ahead = np.minimum(m.position.searchsorted(m.position + AHEAD_WORDS), m.doc.searchsorted(m.doc, "right"))
-    now, end = (keys.searchsorted(wording * len(m) + row) for row in (anaphor + 1, ahead[anaphor]))
+    now, end = (index.place(wording, row) for row in (anaphor + 1, ahead[anaphor]))
     table.category("discourse.mentions_ahead", (end - now) * (candidate < anaphor), 3)
-    in_clause = _occurs(m.wording * m.parse.size + m.clause, wording * m.parse.size + m.clause[anaphor])
+    in_clause = _occurs(pairs, m.clause, m.parse.size)
     table.number("discourse.again_in_clause", in_clause & (m.clause[candidate] != m.clause[anaphor]))
-    words, selector = len(lexicon().traits), mentions.selector[anaphor]
-    was_there = _occurs(m.wording * words + mentions.selector, wording * words + selector)
+    selector, was_there = mentions.selector[anaphor], _occurs(pairs, mentions.selector, len(lexicon().traits))
     rarity = 2 * (1 - lexicon().traits[selector, Trait.FREQUENCY]) * (selector > 0)
     table.number("discourse.same_governor", was_there * m.is_noun_phrase[candidate] * rarity)

@@ -13,8 +13,8 @@ from ..plays import in_play
 from .beliefs import entities_of
 
 
-class Impressions:
-    """Is told of a batch's windows in text order."""
+class EncoderStates:
+    """Collects the encoder's vectors and attention for plays, from a batch's windows in text order."""
 
     def __init__(self, m: Markables) -> None:
         self.markables, self._entities = m, entities_of(m)
@@ -36,13 +36,13 @@ class Impressions:
         is_of_entity = named == entities[:, None]  # (entities, m)
         for row, looks in zip(own[is_pronoun].tolist(), attention[is_pronoun], strict=True):
             sums = [product(is_of_entity & side, looks) for side in (rows < row, rows > row)]
-            self._keys.append(row * len(m) + entities)
+            self._keys.append(Pairs(m, np.full_like(entities, row), entities).keys)
             self._attention.append(np.hstack(sums).astype(np.float16))
 
     def attention(self, pairs: Pairs) -> Array:
         """(pairs, 2 * heads): how much each head looks at the candidate's entity, back and then ahead."""
-        wanted = pairs.anaphor * len(self.markables) + self._entities[pairs.candidate]
-        keys = np.concatenate([*self._keys, [len(self.markables) ** 2]])
+        wanted = Pairs(self.markables, pairs.anaphor, self._entities[pairs.candidate]).keys
+        keys = np.concatenate([*self._keys, [np.iinfo(np.int64).max]])  # no search runs past the end
         places = keys.searchsorted(wanted)
         nothing = np.zeros((1, self._attention[0].shape[1]), dtype=np.float16)
         places[(keys[places] != wanted) | pairs.is_none] = -1
