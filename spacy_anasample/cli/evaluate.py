@@ -1,4 +1,4 @@
-"""`anasample evaluate`."""
+"""The command `anasample evaluate`, which scores a model against a corpus."""
 
 from collections import Counter
 from typing import Annotated, Any

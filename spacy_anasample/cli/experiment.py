@@ -1,4 +1,4 @@
-"""`anasample experiment`."""
+"""The command `anasample experiment`, which runs the studies of the two papers."""
 
 from dataclasses import replace
 from enum import StrEnum

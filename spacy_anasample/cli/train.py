@@ -1,4 +1,4 @@
-"""`anasample train`."""
+"""The command `anasample train`, which trains a model or adapts one."""
 
 import json
 from collections.abc import Iterator

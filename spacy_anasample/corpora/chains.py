@@ -1,4 +1,4 @@
-"""JSONL records with whole chains, whose mentions are given by their heads."""
+"""Read JSONL records with whole chains, whose mentions are given by their heads."""
 
 from typing import Any
 

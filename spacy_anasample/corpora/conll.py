@@ -1,4 +1,4 @@
-"""CoNLL-2011/2012 and its variants, with brackets for coreference in the last column."""
+"""Read CoNLL-2011/2012 and its variants, with brackets for coreference in the last column."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""CoNLL-U with CorefUD's `Entity` brackets. The pipeline parses the tokens; the UD trees only give heads."""
+"""Read CoNLL-U with CorefUD's `Entity` brackets. The pipeline parses it; the UD trees only give heads."""
 
 import re
 from collections import defaultdict

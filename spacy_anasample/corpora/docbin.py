@@ -1,4 +1,4 @@
-"""spaCy's `.spacy` files, as `anasample convert` writes them."""
+"""Read spaCy's `.spacy` files, as `anasample convert` writes them."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path

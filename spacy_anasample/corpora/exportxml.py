@@ -1,4 +1,4 @@
-"""TüBa-D/Z's ExportXML, version 2."""
+"""Read TüBa-D/Z's ExportXML, version 2."""
 
 import re
 from collections.abc import Iterator

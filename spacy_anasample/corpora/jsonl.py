@@ -1,4 +1,4 @@
-"""JSON Lines: on each line a text, with its links or its whole chains."""
+"""Read JSON Lines: on each line a text, with its links or its whole chains."""
 
 import json
 from collections.abc import Iterator

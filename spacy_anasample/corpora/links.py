@@ -1,4 +1,4 @@
-"""JSONL records with links: what `resolve` writes, and what people correct or write by hand."""
+"""Read JSONL records with links: what `resolve` writes, and what people correct or write by hand."""
 
 import re
 from typing import Any

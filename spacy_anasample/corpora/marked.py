@@ -1,4 +1,4 @@
-"""Marked text: `[Die Ärztin|1] parkt [[ihren|1] Wagen|2]. [Es|-] regnet.`"""
+"""Read marked text: `[Die Ärztin|1] parkt [[ihren|1] Wagen|2]. [Es|-] regnet.`"""
 
 import re
 from collections.abc import Iterator

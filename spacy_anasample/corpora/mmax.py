@@ -1,4 +1,4 @@
-"""MMAX2, with coreference as sets or as pointers."""
+"""Read MMAX2, with coreference as sets or as pointers."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The NeGra export format, versions 3 and 4, with TüBa-D/Z's relations in its comments."""
+"""Read the NeGra export format, versions 3 and 4, with TüBa-D/Z's relations in its comments."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""XML with no network, no external entities and no entity expansion."""
+"""Read XML with no network, no external entities and no entity expansion."""
 
 import codecs
 import re

@@ -1,4 +1,4 @@
-"""TIGER-XML trees, whose edge labels spaCy's German pipelines share."""
+"""Read TIGER-XML trees, whose edge labels spaCy's German pipelines share."""
 
 from pathlib import Path
 

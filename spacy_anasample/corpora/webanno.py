@@ -1,4 +1,4 @@
-"""WebAnno TSV 3, which INCEpTION exports. A file is one text, and all of its chain layers are read."""
+"""Read WebAnno TSV 3, which INCEpTION exports. A file is one text, and all its chain layers are read."""
 
 import re
 from collections.abc import Iterator

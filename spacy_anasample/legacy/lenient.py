@@ -11,7 +11,7 @@ from ..support.registry import register
 
 @register("filter", "legacy.lenient")
 def lenient(markables: Markables, anaphor: Array, candidate: Array) -> Array:
-    """Agreement that allows for tagging errors and natural gender, and the rules of binding."""
+    """Filter by binding, and by an agreement that allows for tagging errors and natural gender."""
     m = markables
     kind, form = m.kind[anaphor], m.form[candidate]
     is_object = one_of(m.function, Function.ACCUSATIVE, Function.DATIVE)

@@ -69,7 +69,7 @@ class Head(nn.Module):
         self.special.bias.data = torch.tensor([3.0, -1.0])  # most mentions are new, and few are groups
 
     def forward(self, words: Tensor, attention: Tensor, inputs: dict[str, Tensor]) -> Logits:
-        """From (m, 3 * width) and (a, m, heads) to the logits of antecedents and of a group's members."""
+        """The logits of antecedents and of a group's members, from (m, 3 * width) and (a, m, heads)."""
         mentions = self.mention(words) + self.form(inputs["forms"])
         mentions = self.norm(functional.gelu(mentions))  # (m, MENTION_WIDTH)
         anaphors = mentions[len(mentions) - len(inputs["anaphors"]) :]

@@ -17,7 +17,7 @@ class Stretch(NamedTuple):
 
 
 def stretches(anchors: list[int], total: int, size: int) -> list[Stretch]:
-    """`anchors` are the pronouns' places, in order. Text far from all of them is skipped."""
+    """The windows around `anchors`, the pronouns' places in order. Text far from all is skipped."""
     found, first = [], 0
     scale = min(size / 510, 1)
     least_before, least_after = int(LEAST_BEFORE * scale), int(LEAST_AFTER * scale)

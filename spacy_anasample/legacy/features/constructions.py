@@ -87,7 +87,7 @@ def _describe(mentions: Mentions, row: int) -> tuple[int, ...]:
 
 
 def construction_table(mentions: Mentions, rows: Array) -> FeatureTable:
-    """One row for each of some anaphors. All but an `es` get zeros."""
+    """The features of the constructions around some anaphors. All but an `es` get zeros."""
     table = FeatureTable()
     verb, sequel, article, words_left, *flags = mentions.columns(_describe, rows)
     table.category("referring.verb", verb, len(mentions.vocabulary.verbs_of_es) + 2)

@@ -171,7 +171,7 @@ def _add_turns(table: FeatureTable, pairs: Pairs, turns: Turns, roles: Array, ma
 
 
 def add_dialogue_features(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
-    """Append these columns to a table of the pairs."""
+    """Append the features of version 4 to a table of the pairs."""
     turns = pairs.markables.shared(turns_of)
     roles = _roles(pairs, turns)
     _add_turns(table, pairs, turns, roles, _manners(turns, mentions))

@@ -24,7 +24,7 @@ def _count_near(keys: Array, flags: Array, rows: Array, back: int) -> Array:
 
 
 def add_entity_features(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
-    """Append these columns to a table of the pairs."""
+    """Append the features of version 3 to a table of the pairs."""
     m, anaphor, candidate = pairs.markables, pairs.anaphor, pairs.candidate
     values, is_person = m.shared(sureness)
     is_polite, is_vocative = m.may_be_polite[anaphor], m.shared(vocatives)

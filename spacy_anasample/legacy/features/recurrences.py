@@ -13,7 +13,7 @@ AHEAD_WORDS = 80
 
 
 def add_recurrences(table: FeatureTable, pairs: Pairs, mentions: Mentions) -> None:
-    """Append these columns to a table of the pairs."""
+    """Append the features of where else a candidate turns up to a table of the pairs."""
     _predicate(table, pairs)
     _stand_ins(table, pairs, mentions)
     _repetitions(table, pairs, mentions)

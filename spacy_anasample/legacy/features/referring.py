@@ -74,7 +74,7 @@ def _count_near(positions: Array, centres: Array, mentions: Mentions, rows: Arra
 
 
 def anaphor_table(mentions: Mentions, rows: Array) -> FeatureTable:
-    """One row for each of some anaphors."""
+    """The features of some anaphors on their own, with one row for each."""
     m, table = mentions.markables, FeatureTable()
     tag_before, tag_after, predicate, *columns = mentions.columns(_describe, rows)
     flags = dict(zip(_FLAGS, columns, strict=True))

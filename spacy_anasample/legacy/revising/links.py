@@ -14,7 +14,7 @@ PULL = 0.6  # of the linked pronouns' shares, against a pronoun's own
 
 
 def strong_links(ranking: Ranking, flags: Array, columns: Array) -> csr_array:
-    """(markables, markables): the flagged pairs' shares, by anaphor and by their value in `columns`."""
+    """The flagged pairs' shares as (markables, markables), by anaphor and by their value in `columns`."""
     pairs = ranking.pairs
     rows, size = flags & ~pairs.is_none & (ranking.scores > WEAKEST), len(pairs.markables)
     return csr_array((ranking.scores[rows], (pairs.anaphor[rows], columns[rows])), (size, size))

@@ -40,7 +40,7 @@ class EncoderStates:
             self._attention.append(np.hstack(sums).astype(np.float16))
 
     def attention(self, pairs: Pairs) -> Array:
-        """(pairs, 2 * heads): how much each head looks at the candidate's entity, back and then ahead."""
+        """How much each head looks at the candidate's entity, back and then ahead: (pairs, 2 * heads)."""
         wanted = Pairs(self.markables, pairs.anaphor, self._entities[pairs.candidate]).keys
         keys = np.concatenate([*self._keys, [np.iinfo(np.int64).max]])  # no search runs past the end
         places = keys.searchsorted(wanted)
