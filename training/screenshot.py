@@ -22,7 +22,7 @@ if __name__ == "__main__":
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update"]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-        page = browser.new_page(viewport={"width": 800, "height": 400})
+        page = browser.new_page(viewport={"width": 800, "height": 330})
         page.set_content(render(nlp(TEXT)))
         page.locator("mark[tabindex]").last.hover()
         page.screenshot(path=ROOT / "docs" / "figures" / "page.png")

@@ -48,7 +48,7 @@ def _type_of_mention(m: Markables, row: int) -> str:
 
 
 def _type_of(m: Markables, entity: Cluster, nouns: list[int]) -> str:
-    """The nouns vote, so `other` where there is none. A name that says `ich` is a person, whatever its tag."""
+    """The nouns vote, so `other` where there is none. A name that says `ich` is a person."""
     votes = Counter[str]()
     for row in nouns:
         votes[_type_of_mention(m, row)] += WEIGHT_OF_A_NAME if row in m.bearers else 1
