@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import takewhile
 
 from spacy.tokens import Span, Token
 
@@ -76,6 +77,11 @@ def _without_genitive(name: list[Token]) -> list[str]:
     return [*({"Herrn": "Herr", "Kollegen": "Kollege", "Genossen": "Genosse"}.get(w, w) for w in first), last]
 
 
+def _is_surely_genitive(name: Token) -> bool:
+    """The `s` of `Bayerns` is an ending, that of `Burg Drachenfels` is not."""
+    return not name.text.endswith("s") or lexicon().has(name.text[:-1])
+
+
 def _is_at_ampersand(token: Token) -> bool:
     return any(near.text == "&" for near in token.doc[max(token.i - 1, 0) : token.i + 2])
 
@@ -93,6 +99,8 @@ def _name(tokens: list[Token], has_article: bool) -> Wording | None:
         start -= 1
     before, name = tokens[:start], tokens[start:]
     if not name or not all(token.text[0].isalnum() or token.text == "&" for token in name):
+        return None
+    if name[-1].dep_ == "ag" and name[-1].ent_type_ != "PER" and not _is_surely_genitive(name[-1]):
         return None
     title = before[-1] if before and before[-1].tag_ == "NN" else None
     is_person = name[-1].ent_type_ == "PER" or (title is not None and is_human(title.text))
@@ -192,14 +200,26 @@ def _is_whole_of_a_share(span: Span) -> bool:
     return before[-1].tag_ in ("CARD", "PIS", "PIAT") or bool(_SHARES.fullmatch(before[-1].lower_))
 
 
+def _name_after_roles(span: Span) -> Wording | None:
+    """`Ida Lenz` for `die Autorin und Malerin Ida Lenz`, or for its first role alone."""
+    tokens = list(span.doc[span.start : span.end + MAX_TAIL])
+    first = next(
+        (n for n, token in enumerate(tokens[: len(span)]) if token.tag_ in ("NN", "NE")), len(tokens)
+    )
+    match tokens[first:]:
+        case [role, link, second, *rest] if link.text == "und" and role.tag_ == second.tag_ == "NN":
+            name = list(takewhile(lambda token: token.tag_ == "NE", rest))
+            return _name([second, *name], has_article=False) if name and is_human(second.text) else None
+    return None
+
+
 def wording_of(span: Span, is_name: bool, hint: int, owner: Owner) -> Wording | None:
     """The words of a mention. `hint` is the gender and number that the pronoun allows."""
     if _is_whole_of_a_share(span):
         return None
-    parts = _conjuncts(span)
-    if len(parts) > 1 and not hint & PLURAL and span[-1].ent_type_ == "PER":  # Autorin und Malerin Ida Lenz
-        return _name(list(parts[-1]), has_article=False)
-    if len(parts) > 1:
+    if not hint & PLURAL and (name := _name_after_roles(span)):
+        return name
+    if len(parts := _conjuncts(span)) > 1:
         has_person = any(token.ent_type_ == "PER" for token in span)  # then a bare word is a name too
         found = [
             wording_of(part, part[-1].tag_ == "NE" or (has_person and len(part) == 1), ANY, owner)

@@ -131,9 +131,19 @@ class Planner:
             if not (isinstance(noun, NounPhrase) and name and not noun.tail and not noun.possessive):
                 return None
             wording = replace(noun, tail=f" {name}")
-        if not pronoun.is_alpha or is_one_of_two(pronoun):
+        if not pronoun.is_alpha or is_one_of_two(pronoun) or self._may_be_the_subjects(pronoun):
             return None
         return (in_place_of_possessive if _is_possessive(pronoun) else in_place_of_pronoun)(pronoun, wording)
+
+    def _may_be_the_subjects(self, pronoun: Token) -> bool:
+        """Whether a possessive fits its clause's subject too: `Seine Eltern hat Roth nie erwähnt`."""
+        verb, own = finite_verb(pronoun), self._index.by_token.get(pronoun.i)
+        if verb is None or not _is_possessive(pronoun) or pronoun.lower_.startswith("d"):
+            return False
+        subjects = (c for c in verb.children if c.dep_ == "sb" and c.tag_ in ("NE", "PPER"))
+        others = {self._index.by_token.get(subject.i, own) for subject in subjects} - {own}
+        allowed = allowed_by(pronoun, is_possessive=True)
+        return any(self._index.outlines[other].values & allowed for other in others if other is not None)
 
     def _upsets_pronoun(self, mention: Span, gender: int) -> bool:
         """Whether a pronoun follows, before the entity's next noun, that does not fit this gender."""

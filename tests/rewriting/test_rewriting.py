@@ -66,6 +66,7 @@ UNCHANGED = [
     "Die Hälfte der Mitarbeiter streikt. Sie fordern mehr Lohn.",
     "Viele Eltern protestierten. Sie forderten mehr Geld.",
     "Kunden, die bar zahlen, erhalten Rabatt. Oft sparen sie viel.",
+    "Kolbs Onkel Jan war Wirt. Seine Eltern hat Kolb nie erwähnt.",
     "Der Nutzer meldet sich an. Sein/ihr Passwort ist geheim.",
     "„Meine Tante kommt“, sagte Ole. Sie wohnt in Kiel.",
 ]
@@ -139,10 +140,10 @@ def test_tidy_and_untidy_docs_are_rewritten_after_joining(nlp, order):
     ]
 
 
-def test_a_weak_link_on_the_way_or_a_paragraph_between_makes_a_name_less_sure():
+def test_a_weak_link_on_the_way_or_a_long_distance_makes_a_name_less_sure():
     way = Way(0.95, 0.95, "personal", to_name=True)
     assert way._replace(product=0.5).sureness() < way.sureness()
-    assert way._replace(paragraphs=2).sureness() < way.sureness()
+    assert way._replace(sentences=3).sureness() < way.sureness()
 
 
 @pytest.mark.parametrize(("marked", "new"), NAMED)
