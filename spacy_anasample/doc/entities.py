@@ -13,13 +13,16 @@ from ..decoding.resolution import Cluster
 from ..grammar.agreement import FEMININE, MASCULINE, NEUTER, PLURAL
 from ..grammar.markables import Markables
 from ..grammar.phrases import head_of
+from ..support.registry import lookup
 from .cleaning import one_line
 from .descriptions import Description, describe
-from .migration import mentions_of_version_1
 from .store import (
+    LINK,
     MENTIONS,
     QUOTATIONS,
     RESOLVED,
+    SAME,
+    LinkRecord,
     MentionRecord,
     QuotationRecord,
     absolute,
@@ -98,6 +101,11 @@ def _speaking_or_addressed(doc: Doc) -> Iterator[tuple[int, ...]]:
             yield from (absolute(origin, place) for place in (record.speaker, record.addressee) if place)
 
 
+def _has_version_1(doc: Doc) -> bool:
+    links = (LinkRecord(*fields) for _, fields in read_all(doc, LINK))
+    return any(read_all(doc, SAME)) or any(link.to_noun is None for link in links)
+
+
 def _read_index(doc: Doc) -> Index:
     stored = (
         (origin, MentionRecord(*fields))
@@ -105,7 +113,8 @@ def _read_index(doc: Doc) -> Index:
         for fields in all_here
     )
     found = []
-    for origin, mention in chain(stored, mentions_of_version_1(doc)):
+    migrated = lookup("migration", "legacy.doc")(doc) if _has_version_1(doc) else ()
+    for origin, mention in chain(stored, migrated):
         if span := (span_at if mention.kind in NOUN_KINDS else word_at)(doc, origin, mention.place):
             identities = [absolute(origin, place) for place in (mention.entity, *mention.members)]
             found.append(((span.start, span.end), identities, mention))

@@ -4,7 +4,17 @@ Importing this registers its parts under names that start with `legacy.`. The re
 them through `support.registry.lookup` alone.
 """
 
-from . import chains, folders, lenient, parted_scorer, summed
+from . import chains, folders, lenient, migration, parted_scorer, summed
 from .features import attention, default, nouns
 
-__all__ = ["attention", "chains", "default", "folders", "lenient", "nouns", "parted_scorer", "summed"]
+__all__ = [
+    "attention",
+    "chains",
+    "default",
+    "folders",
+    "lenient",
+    "migration",
+    "nouns",
+    "parted_scorer",
+    "summed",
+]

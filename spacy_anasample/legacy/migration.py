@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from spacy.tokens import Doc
 
+from ..doc.store import LINK, SAME, LinkRecord, MentionRecord, absolute, read_all, span_at, word_at
 from ..grammar.agreement import ANY
 from ..support.partition import connected
-from .store import LINK, SAME, LinkRecord, MentionRecord, absolute, read_all, span_at, word_at
+from ..support.registry import register
 
 
+@register("migration", "legacy.doc")
 def mentions_of_version_1(doc: Doc) -> Iterator[tuple[int, MentionRecord]]:
     """The mentions that old links imply, with all places counted from the start of the Doc."""
-
     edges = [
         (absolute(at, one), absolute(at, other)) for at, pairs in read_all(doc, SAME) for one, other in pairs
     ]
