@@ -37,6 +37,10 @@ CASES = {
     "second person": "Die Lehrerin ruft: Seid {ihr} fertig?",
     "the verb sein": "Der Weg muss kurz {sein}.",
     "nothing before": "{Sie} lachte.",
+    "heading": "Ida Stern\n\nSie führt die Kasse.\n\n[Greta Ohm]\n\n{Sie} pflegt den Garten.",
+    "polite at the start": "Wir haben die Rechnung geprüft. {Ihre} Erstattung kommt am Montag.",
+    "main subject before a noun": "{Er} hoffte, dass sein Onkel bald käme.",
+    "object of its own group": "Ida und Ole kamen herein. Sie grüßten {ihn}.",
     "line break": "[Der Schaffner] prüfte am Abend\r\nalle Karten. {Er} war müde.",
     "decomposed umlaut": "[Die Ga\u0308rtnerin] gießt den Rasen. {Sie} singt.",
 }

@@ -32,9 +32,11 @@ from spacy_anasample.scoring.encoder.inputs import inputs_of
 from spacy_anasample.scoring.encoder.pretrained import FILES, VOCABULARY
 from spacy_anasample.scoring.encoder.session import GRAPH, Runners, _session
 from spacy_anasample.scoring.encoder.telemetry import without_hub_telemetry, without_runtime_telemetry
-from spacy_anasample.scoring.encoder.windows import SIZE, Subwords, stretches, windows
+from spacy_anasample.scoring.encoder.windows import Subwords, WindowShape, stretches, windows
 from spacy_anasample.support.arrays import from_npz
 from spacy_anasample.support.registry import Choice
+
+SHAPE = WindowShape(510, 130)
 
 
 @pytest.fixture
@@ -93,10 +95,10 @@ def test_without_the_extra_the_error_names_the_install_command():
 
 @given(st.lists(st.integers(1, 2999), unique=True).map(sorted))
 def test_windows_cover_a_text_once_and_fit(breaks):
-    found = list(stretches([0, *breaks], 3000))
+    found = list(stretches([0, *breaks], 3000, SHAPE))
     assert [new for _, new, _ in found] == [0, *(end for _, _, end in found[:-1])]
     assert found[-1][2] == 3000
-    assert all(start <= new < end <= start + SIZE for start, new, end in found)
+    assert all(start <= new < end <= start + SHAPE.size for start, new, end in found)
 
 
 @pytest.fixture(scope="module")
@@ -154,14 +156,14 @@ def test_onnx_runtime_and_pytorch_agree_and_pytorch_with_transformers(tiny, samp
         Markables(sample_docs[1:2], full=True),
     )
     session, subwords = Runners(scorer.pretrained, scorer.tuned).get()
-    inputs, hidden = inputs_of(m, next(windows(m, subwords))), []
+    inputs, hidden = inputs_of(m, next(windows(m, subwords, SHAPE))), []
     network.layers[-1].register_forward_hook(lambda _, __, output: hidden.append(output[0]))
-    network(inputs)
+    network([inputs])
     theirs = BertModel.from_pretrained(scorer.pretrained.name).eval()(torch.tensor(inputs.subwords)[None])
     assert torch.allclose(hidden[0], theirs.last_hidden_state[0], atol=1e-4)
     network.load_state_dict({name: torch.tensor(array) for name, array in from_npz(scorer.tuned).items()})
     for ours, logits in zip(
-        session.run(["antecedents", "members"], inputs._asdict()), network(inputs), strict=True
+        session.run(["antecedents", "members"], inputs._asdict()), network([inputs])[0], strict=True
     ):
         assert ours == pytest.approx(logits.softmax(1).detach().numpy(), abs=0.002)
 
@@ -205,7 +207,9 @@ def test_links_alone_teach_no_nouns_and_whole_chains_do(tiny, tmp_path):
         (tmp_path / "a.jsonl").write_text(json.dumps(text | label))
         docs = read_corpus(tmp_path / "a.jsonl")
         m = Markables(docs, full=True)
-        weights.append(TargetMaker(Labels(m, docs)).targets(next(windows(m, subwords))).weights.tolist())
+        weights.append(
+            TargetMaker(Labels(m, docs)).targets(next(windows(m, subwords, SHAPE))).weights.tolist()
+        )
     assert weights == [[0, 2.5, 0], [1, 2.5, 1]]
 
 
