@@ -33,7 +33,6 @@ def named(doc):
             [["Marie Krause", "Marie"], ["Frau Krause"]],
         ),
         ("Marie Krause sprach. Frau Krause lobte das Gesetz.", [["Marie Krause", "Frau Krause"]]),
-        ("Sie besuchte ihre Mutter, Frau Krause, im Heim.", [["ihre Mutter", "Frau Krause"]]),
         ("Er liebte Käthe von Arnstedt. Später kam Käthe.", [["Käthe von Arnstedt", "Käthe"]]),
         ("»O Lene, komm her.« »Ach Paul, laß das.«", [["Lene"], ["Paul"]]),
         ("Grete kam. Er sah Gretens Hand.", [["Grete", "Gretens"]]),
@@ -54,10 +53,6 @@ def test_names_in_sentences(parser, text, expected):
 @pytest.mark.parametrize(
     ("description", "expected"),
     [
-        (
-            "Ihre/PPOSAT/nk/1 Mutter/NN/ROOT/0/fs ,/$,/punct/-1 Frau/NN/cj/-2/fs Kolb/NE/nk/-1 ,/$,/punct/-4",
-            [["Ihre Mutter", "Frau Kolb"]],
-        ),
         ("Herr/NN/ROOT/0 und/KON/cd/-1 Frau/NN/cj/-1 Kolb/NE/nk/-3", [["Frau Kolb"]]),
         ("Ach/ITJ/pnc/1 Paul/NE/ROOT/0", [["Paul"]]),
         ("Paul/NE/ROOT/0 Pauls/NE/pnc/1 Arm/NE/ROOT/0", [["Paul", "Pauls"]]),

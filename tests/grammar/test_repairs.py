@@ -45,16 +45,9 @@ def test_a_subject_before_a_bracket_is_found_again():
         ("Ida/NE/sb/1 lobt/VVFIN/ROOT/0 Ole/NE/sb/-1", {"Ida": "SUBJECT", "Ole": "ACCUSATIVE"}),
         ("Ida/NE/sb/1 lobt/VVFIN/ROOT/0 er/PPER/sb/-1", {"Ida": "ACCUSATIVE", "er": "SUBJECT"}),
         ("Die/ART/sb/1 lachen/VVFIN/ROOT/0", {"Die": "SUBJECT"}),
-        ("Gib/VVIMP/ROOT/0 ihr/PPER/nk/1 Rosen/NN/oa/-2/p", {"ihr": "DATIVE", "Rosen": "ACCUSATIVE"}),
         ("Pauls/NE/pnc/1 Arm/NE/ROOT/0", {"Pauls Arm": "FRAGMENT"}),
         ("Pauls/NN/ROOT/0 Arm/NN/nk/-1", {"Pauls": "GENITIVE", "Pauls Arm": "FRAGMENT"}),
-        ("Ida/NE/pnc/1 M./NE/ROOT/0 Moll/NE/sb/1 malt/VVFIN/ROOT/0", {"Ida M. Moll": "SUBJECT"}),
-        (
-            "Kommt/VVFIN/ROOT/0 zur/APPRART/mo/-1 Zossener/NN/nk/-1 Messe/NN/oa/-3",
-            {"Zossener Messe": "ADVERBIAL"},
-        ),
         ("Fahrt/VVIMP/ROOT/0 in/APPR/mo/-1 Richtung/NN/nk/-1 Gera/NE/nk/-1", {"Gera": "ADVERBIAL"}),
-        ("Lobt/NN/ROOT/0 Ida/NE/nk/-1 !/$./punct/-2", {"Ida": "ACCUSATIVE"}),
     ],
 )
 def test_roles(description, expected):

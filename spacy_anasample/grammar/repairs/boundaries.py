@@ -1,6 +1,4 @@
-"""Part what the parser joined over a blank line, and join what it parted at an initial or a bracket."""
-
-import re
+"""Part what the parser joined over a blank line, and join what it parted at a bracket."""
 
 import numpy as np
 
@@ -9,7 +7,6 @@ from ..parse import MAX_CLIMB, Parse, tokens_where
 from ..words import WORDS
 
 MAX_BRACKET_TOKENS = 60
-_INITIAL = re.compile(r"[A-ZÄÖÜ]\.")
 _NOUN_TAGS = ("NN", "NE")
 _PARTS_OF_PHRASES = ("nk", "pnc", "app", "ag", "par", "cj")
 
@@ -32,34 +29,6 @@ def _part_paragraphs(parse: Parse, starts: Array) -> None:
     for space in run_starts(paragraphs)[1:].tolist():
         if (first := parse.after(space)) >= 0 and not starts[space]:
             starts[first] = True
-
-
-def _join_initials(parse: Parse, starts: Array) -> None:
-    """The parser makes a sentence of the initial in `des Ehepaars K. Er ist ...`."""
-    for first in np.flatnonzero(starts).tolist():
-        is_alone = parse.heads[first] == first and not parse.children.get(first)
-        if is_alone and _INITIAL.fullmatch(parse.words[first]) and parse.before(first) == first - 1 >= 0:
-            if parse.tags[first - 1] in _NOUN_TAGS:
-                parse.attach(first, first - 1, "nk")
-                starts[first] = False
-            # Only a title needs it in its span, which then crosses the end of the Doc's own sentence.
-            parse.tags[first] = "NE" if parse.lower[first - 1] in WORDS["name_affixes"] else "$("
-
-
-def _join_middle_initials(parse: Parse, starts: Array) -> None:
-    """The parser ends a sentence inside `Anna M. Roth lacht`, and leaves `Anna M.` with no verb."""
-    for surname in np.flatnonzero(starts).tolist():
-        initial = surname - 1
-        if parse.before(surname) != initial or initial < 1 or not _INITIAL.fullmatch(parse.words[initial]):
-            continue
-        is_fragment = parse.heads[initial] == parse.heads[initial - 1] == initial
-        if is_fragment and parse.tags[initial - 1] == parse.tags[surname] == "NE":
-            for child in parse.children[initial]:
-                parse.attach(
-                    child, surname if parse.deps[child] == "pnc" else parse.heads[surname], parse.deps[child]
-                )
-            parse.attach(initial, surname, "pnc")
-            parse.entities[surname], starts[surname] = parse.entities[initial], False
 
 
 def _join_over_brackets(parse: Parse, starts: Array) -> None:
@@ -89,7 +58,5 @@ def mend(parse: Parse) -> None:
     """Afterwards no dependency and no sentence crosses a blank line."""
     starts = np.diff(parse.sentences, prepend=-1) > 0
     _part_paragraphs(parse, starts)
-    _join_middle_initials(parse, starts)
-    _join_initials(parse, starts)
     _join_over_brackets(parse, starts)
     parse.sentences = np.cumsum(starts) - 1

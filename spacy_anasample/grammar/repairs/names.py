@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from ..agreement import FEMININE, MASCULINE, first_name_gender, is_plural_verb, word_values
+from ..agreement import first_name_gender, is_plural_verb
 from ..lexicon import Trait, is_human, lexicon
 from ..parse import Parse, tokens_where
 from ..pronouns import is_mid_sentence
@@ -14,14 +14,6 @@ LONGEST_FIRM = 5  # in tokens before its legal form
 _IN_FIRMS = ("NE", "NN", "ADJA", "FM", "XY")
 _DETERMINERS = ("ART", "PPOSAT")
 _TYPE_NUMBER = re.compile(r"[A-Z]{1,5}-?\d[\w.-]*")
-
-
-def _part_place(parse: Parse, token: int) -> None:
-    """`die Vororte Wiens` is no name, as `die Stadt Wien` is."""
-    noun = parse.heads[token]
-    is_attached = parse.deps[token] == "nk" and noun == token - 1 and parse.tags[noun] == "NN"
-    if is_attached and lexicon().has(parse.words[token][:-1]) and not is_human(parse.words[noun]):
-        parse.deps[token] = "ag"
 
 
 @lru_cache(maxsize=100_000)
@@ -60,22 +52,6 @@ def _join_title(parse: Parse, name: int) -> int:
     if is_astray and parse.deps[name] in ("nk", "ag") and not (has_article or parse.is_below(title, name)):
         parse.attach(name, title, "nk")
     return title if (parse.heads[name], parse.deps[name]) == (title, "nk") else name
-
-
-def _join_apposition(parse: Parse, title: int) -> None:
-    """`ihre Mutter, Frau Krause,` is one woman, where the parser saw a list or two objects."""
-    noun, name = title - 2, parse.child(title, "nk")
-    if name < title or noun < 1 or parse.words[title - 1] != "," or parse.tags[noun] != "NN":
-        return
-    is_listed = (parse.heads[title], parse.deps[title]) == (noun, "cj")
-    is_twin = (parse.heads[title], parse.deps[title]) == (parse.heads[noun], parse.deps[noun])
-    goes_on = parse.child(title, "cj", "cd") >= 0 or parse.word_at(parse.after(name)) not in (",", ".")
-    if goes_on or not (is_listed or is_twin) or parse.tag_at(parse.child(noun, "nk")) not in _DETERMINERS:
-        return
-    gender = FEMININE if parse.lower[title] == "frau" else MASCULINE
-    is_spoken = bool(parse.quotations[title])  # there it may be a call: `Grüßen Sie Ihre Mutter, Frau Roth.`
-    if is_human(parse.words[noun]) and word_values(parse.words[noun]).likely & gender and not is_spoken:
-        parse.attach(title, noun, "app")
 
 
 def _join_noble_name(parse: Parse, token: int) -> None:
@@ -145,23 +121,6 @@ def _join_type_number(parse: Parse, token: int) -> None:
         parse.tags[token], parse.deps[token] = "NE", "nk"
 
 
-def _join_place_adjective(parse: Parse, token: int) -> None:
-    """`die Bernauer Brücke` is one phrase, where the parser made two of it or cut it after `zur`."""
-    noun, opening = parse.after(token), parse.before(token)
-    if parse.tag_at(noun) != "NN" or parse.is_below(noun, token) or parse.is_below(token, noun):
-        return
-    is_twin = parse.entities[token] == "LOC" and (parse.heads[noun], parse.deps[noun]) == (
-        parse.heads[token],
-        parse.deps[token],
-    )
-    is_cut = parse.word_at(opening) == "zur" and word_values(parse.words[token]).likely != FEMININE
-    if parse.heads[token] != token and (is_cut or (is_twin and parse.tag_at(opening) == "ART")):
-        parse.attach(noun, parse.heads[token], parse.deps[token])
-        for child in (*parse.children.get(token, ()), token):
-            parse.attach(child, noun, "nk" if child == token else parse.deps[child])
-        parse.tags[token], parse.entities[noun] = "ADJA", ""
-
-
 def _part_preposition(parse: Parse, token: int) -> None:
     """`in Sachen Maut` and `in Richtung Gera` speak of the toll and the town."""
     noun, opening = parse.child(token, "nk", "app"), parse.before(token)
@@ -213,14 +172,8 @@ def mend(parse: Parse) -> None:
                 parse.tags[parse.after(token)] = "NN"
             if is_in_genitive or _is_first_name_in_genitive(word):
                 part_owner(parse, head, token)
-            elif is_place:
-                _part_place(parse, token)
-        elif word.endswith("er"):
-            _join_place_adjective(parse, token)
         elif not word.isalpha() and _TYPE_NUMBER.fullmatch(word):
             _join_type_number(parse, token)
-    for token in tokens_where(parse.words, {"Herr", "Herrn", "Frau"}):
-        _join_apposition(parse, token)
     for token in tokens_where(parse.words, {"Sachen", "Richtung"}):
         _part_preposition(parse, token)
     for token in tokens_where(parse.lower, {"von"}):

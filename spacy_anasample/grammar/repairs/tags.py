@@ -2,14 +2,10 @@
 
 import re
 
-from ...support.arrays import run_starts
-from ..lexicon import is_human, lexicon
 from ..parse import Parse, tokens_where
-from ..words import WORDS
 
 _MISTAKEN_FOR = frozenset({"ADJD", "ADV", "PPER", "VMFIN", "VVFIN", "VVIMP", "VVINF", "VVIZU", "VVPP"})
 _IN_NOUN_PHRASES = ("NN", "NE", "ADJA", "ADJD", "CARD", "PIAT", "PIS", "TRUNC", "FM", "XY", "$(")
-_FIRST_NAMES = WORDS["male_names"] | WORDS["female_names"]
 _BOTH = "[*:_/]"
 # Forms for any gender, with the tag and the plain form of each.
 _INCLUSIVE = [
@@ -36,8 +32,6 @@ def _noun_tag(parse: Parse, token: int) -> str:
         return "NN"
     if tag == "PPER" or (tag[0] == "V" and any(parse.deps[child] != "pnc" for child in dependants)):
         return ""
-    if parse.entities[token] == "PER":
-        return "NE"
     return "NN" if tag != "ADV" and dep in (("sb",) if tag[0] == "V" else ("sb", "oa", "da")) else ""
 
 
@@ -76,27 +70,6 @@ def _retag_inclusive_forms(parse: Parse) -> None:
                     parse.deps[token] = "nk"
 
 
-def _retag_imperatives(parse: Parse) -> None:
-    """A strange noun that opens a verbless sentence and runs into a name is a verb: `Vergesst Zuse nicht!`"""
-    firsts = run_starts(parse.sentences).tolist()
-    for first, end in zip(firsts, [*firsts[1:], parse.size], strict=False):
-        if parse.heads[first] != first or parse.tags[first] != "NN" or parse.entities[first]:
-            continue
-        name = parse.child(first, "nk")
-        may_be_verb = lexicon().has(parse.lower[first]) or not lexicon().has(parse.words[first])
-        may_be_verb |= name > first and parse.entities[name] == "PER"  # a person's title would be human
-        is_strange = may_be_verb and not is_human(parse.words[first])
-        if name > first and parse.tags[name] == "NE" and is_strange and "!" in parse.words[first:end]:
-            parse.tags[first], parse.deps[name] = "VVIMP", "oa"
-
-
-def _retag_first_names(parse: Parse) -> None:
-    for token in tokens_where(parse.lower, _FIRST_NAMES):
-        is_bare = parse.tags[token] == "NN" and parse.child(token, "nk") < 0
-        if is_bare and (parse.entities[token] or not lexicon().has(parse.words[token])):
-            parse.tags[token] = "NE"
-
-
 def _retag_verbs(parse: Parse) -> None:
     """An adjective cannot have both a subject and an object: `Die Polizei befragte Frau Roth`."""
     for token in tokens_where(parse.deps, {"ROOT"}):
@@ -109,6 +82,4 @@ def mend(parse: Parse) -> None:
     _retag_inclusive_forms(parse)
     _retag_nouns(parse)
     _retag_verbs(parse)
-    _retag_first_names(parse)
     _retag_lone_articles(parse)
-    _retag_imperatives(parse)
