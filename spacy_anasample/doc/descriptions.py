@@ -20,7 +20,7 @@ WEIGHT_OF_A_NAME = 3
 
 
 class Description(NamedTuple):
-    """`Entity.label` and `Entity.type`."""
+    """How an entity is shown to users, as `Entity.label` and `Entity.type`."""
 
     label: str | None
     type: str
@@ -35,9 +35,9 @@ def _type_of_mention(m: Markables, row: int) -> str:
     if row not in m.bearers:
         # The tagger is often wrong about a single noun, and seldom about `Deutsche Bank`.
         is_named = phrase.start < phrase.head and parse.entities[phrase.head - 1] == entity
-        return (
-            _BY_ENTITY[entity] if is_named and entity in ("ORG", "LOC") and by_noun != "person" else by_noun
-        )
+        if is_named and entity in ("ORG", "LOC") and by_noun != "person":
+            return _BY_ENTITY[entity]
+        return by_noun
     if m.bearers[row].is_firm:
         return "organisation"
     if m.article[row] == Article.INDEFINITE:  # ein Rembrandt
@@ -53,8 +53,8 @@ def _type_of(m: Markables, entity: Cluster, nouns: list[int]) -> str:
     for row in nouns:
         votes[_type_of_mention(m, row)] += WEIGHT_OF_A_NAME if row in m.bearers else 1
     if any(row in m.bearers for row in nouns):
-        is_present = (Person.SPEAKER, Person.ADDRESSEE, Person.POLITE)
-        votes.update("person" for row in entity.mentions if m.person[row] in is_present)
+        in_conversation = (Person.SPEAKER, Person.ADDRESSEE, Person.POLITE)
+        votes.update("person" for row in entity.mentions if m.person[row] in in_conversation)
     return max(votes, key=votes.__getitem__, default="other")
 
 
@@ -70,7 +70,7 @@ def _of_one(m: Markables, entity: Cluster) -> Description:
 def _members(m: Markables, entity: Cluster) -> list[int]:
     if entity.members or entity.name < 0:
         return entity.members
-    return [m.simple_at[head] for head in m.phrases[entity.name].conjuncts if head in m.simple_at]
+    return m.conjuncts(entity.name)
 
 
 def describe(m: Markables, entities: Sequence[Cluster]) -> list[Description]:

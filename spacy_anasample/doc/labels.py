@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ..grammar.agreement import FEMININE, MASCULINE, NEUTER, PLURAL, word_values
 from ..grammar.forms import Form
+from ..grammar.identity import abbreviated_by
 from ..grammar.lexicon import is_human, lexicon
 from ..grammar.markables import Markables
 from ..grammar.pronouns import is_mid_sentence
@@ -51,7 +52,7 @@ def _nominative(m: Markables, row: int) -> str:
 
 
 def noun_label(m: Markables, row: int) -> str:
-    """`Auto` for `seinem neuen Auto`."""
+    """The label of a phrase that is no name: `Auto` for `seinem neuen Auto`."""
     parse, phrase = m.parse, m.phrases[row]
     after = range(phrase.head + 1, phrase.end)
     numbers = [parse.words[token] for token in after[:1] if parse.tags[token] == "CARD"]  # Halle 2
@@ -70,7 +71,7 @@ def _name_label(m: Markables, row: int) -> str:
     if bearer.is_firm:
         last = phrase.core[-1]
     name = [
-        parse.words[token][: len(parse.lower[token])] + " " * parse.spaces[token]
+        parse.words[token][: len(parse.lower[token])] + (" " if parse.spaces[token] else "")
         for token in range(first, last + 1)
     ]
     if parse.lower[last] not in bearer.words:
@@ -97,7 +98,7 @@ def label_of(m: Markables, nouns: Sequence[int], name: int) -> str:
         # A stray link, as from `Familie Dörr`, must not rename `Frau Dörr`.
         main = max(bearers, key=bearers.__getitem__)
         name = next(row for row in nouns if m.names.get(row) and m.bearers[row].first_mention == main)
-    if m.form[first := int(m.identity[name])] == Form.COMMON and m.abbreviated_by(name) == first:
+    if m.form[first := int(m.identity[name])] == Form.COMMON and abbreviated_by(m, name) == first:
         return noun_label(m, first)
     size, bearer = len(m.names[name]), m.bearers[name]
     fullest = [row for row in nouns if m.bearers.get(row) is bearer and len(m.names[row]) == size]

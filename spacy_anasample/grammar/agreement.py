@@ -46,6 +46,10 @@ class Agreement(NamedTuple):
     possible: int  # what no reliable evidence rules out
 
 
+def _certainly(values: int) -> Agreement:
+    return Agreement(values, values, values)
+
+
 class WordValues(NamedTuple):
     """The genders and numbers of a noun out of context."""
 
@@ -69,7 +73,7 @@ def values_of_form(word: str) -> int:
 
 
 def is_plural_verb(word: str) -> bool:
-    """For a finite verb in the third person. `begann`, `kann` and `schien` only look like plurals."""
+    """Whether a finite verb in the third person is plural. `begann` and `schien` only look so."""
     return word.endswith(("n", "sind")) and not word.endswith(("ann", "schien"))
 
 
@@ -97,19 +101,19 @@ def narrow(values: int, *evidence: int) -> int:
 
 
 def pronoun_agreement(clauses: Clauses, token: int, kind: Kind) -> Agreement:
-    """What a pronoun demands of its antecedent."""
+    """The gender and number that a pronoun demands of its antecedent."""
     parse = clauses.parse
     word, tagged = parse.lower[token], tagged_values(parse.morphs[token])
     if token in parse.any_gender:
-        return Agreement(*[MASCULINE | FEMININE] * 3)
+        return _certainly(MASCULINE | FEMININE)
     if kind == Kind.POSSESSIVE:  # the stem shows the owner; the morphology is that of the thing owned
         values = {"s": MASCULINE | NEUTER, "i": FEMININE | PLURAL}.get(word[0], ANY)
-        return Agreement(values, values, values)
+        return _certainly(values)
     if kind == Kind.REFLEXIVE:
-        return Agreement(ANY, ANY, ANY)
+        return _certainly(ANY)
     possible = _FORMS.get(word, ANY)
     if word in ("ihm", "dessen", "deren", "dem"):  # their tags are guesses, or describe the next noun
-        return Agreement(possible, possible, possible)
+        return _certainly(possible)
     if word in ("der", "dieser", "jener", "welcher"):
         likely = MASCULINE if parse.deps[token] == "sb" else narrow(possible, SINGULAR, tagged)
         return Agreement(narrow(possible, tagged), likely, possible)
@@ -136,11 +140,13 @@ def word_values(word: str) -> WordValues:
 def first_name_gender(word: str) -> int:
     """The gender of a first name, or 0 for another word or a name that has both."""
     name = word.partition("-")[0].removesuffix(".")
-    row = lexicon().exact_row(name)
-    male, female = lexicon().traits[row, Trait.MALE_NAME : Trait.FEMALE_NAME + 1].tolist()
-    if name.lower() in WORDS["male_names"] or name.lower() in WORDS["female_names"]:
-        male, female = name.lower() in WORDS["male_names"], name.lower() in WORDS["female_names"]
-    return 0 if (male > 0.6) == (female > 0.6) else MASCULINE if male > 0.6 else FEMININE
+    is_male, is_female = name.lower() in WORDS["male_names"], name.lower() in WORDS["female_names"]
+    if not (is_male or is_female):
+        traits = lexicon().traits_of(name).tolist()
+        is_male, is_female = traits[Trait.MALE_NAME] > 0.6, traits[Trait.FEMALE_NAME] > 0.6
+    if is_male == is_female:
+        return 0
+    return MASCULINE if is_male else FEMININE
 
 
 def personal_gender(parse: Parse, phrase: Phrase) -> int:
@@ -170,17 +176,17 @@ def _may_be_adjectival(noun: str) -> bool:
 
 
 def noun_agreement(clauses: Clauses, phrase: Phrase, determiner: int, is_name: bool) -> Agreement:
-    """What a noun phrase offers. `determiner` is a token, or -1."""
+    """The gender and number of a noun phrase. `determiner` is a token, or -1."""
     parse, head = clauses.parse, phrase.head
     if phrase.conjuncts:
         return _coordination_agreement(clauses, phrase)
     if (not parse.spaces[head] or "innen" in parse.lower[head]) and is_inclusive_plural(parse, head):
-        return Agreement(PLURAL, PLURAL, PLURAL)
+        return _certainly(PLURAL)
     if head in parse.any_gender:
-        return Agreement(*[MASCULINE | FEMININE] * 3)
+        return _certainly(MASCULINE | FEMININE)
     tagged = tagged_values(parse.morphs[head])
     if parse.lower[head] in WORDS["generic_pronouns"]:
-        return Agreement(MASCULINE, MASCULINE, MASCULINE)
+        return _certainly(MASCULINE)
     determiner_word = parse.word_at(determiner)
     article = _FORMS.get(determiner_word, ANY)
     if parse.deps[head] == "sb" and determiner_word in ("der", "dieser"):
@@ -217,5 +223,5 @@ def _coordination_agreement(clauses: Clauses, phrase: Phrase) -> Agreement:
     conjunction = parse.heads[phrase.conjuncts[-1]]
     if parse.deps[conjunction] == "cd" and parse.lower[conjunction] not in WORDS["plural_conjunctions"]:
         values = PLURAL | tagged_values(parse.morphs[phrase.conjuncts[-1]])
-        return Agreement(values, values, values)
-    return Agreement(PLURAL, PLURAL, PLURAL)
+        return _certainly(values)
+    return _certainly(PLURAL)

@@ -189,10 +189,13 @@ class Clauses:
         objects = parse.tag_at(arguments.get("oa", -1)), parse.tag_at(arguments.get("da", -1))
         parent = None if detached or parse.heads[head] == head else self.around(parse.heads[head])
         conjoined = parent is not None and parse.deps[head] == "cj"
+        depth = 0
+        if parent:
+            depth = parent.depth if conjoined else parent.depth + 1
         return Clause(
             head=head,
             parent=parent.head if parent else -1,
-            depth=parent.depth + (not conjoined) if parent else 0,
+            depth=depth,
             type=self._type(head),
             first_conjunct=parent.first_conjunct if parent and conjoined else head,
             verb=verb,
@@ -206,7 +209,7 @@ class Clauses:
         )
 
     def role(self, token: int) -> Role:
-        """A conjunct has the role of its coordination, and a noun that of its preposition."""
+        """The role of a phrase's head. A conjunct has its coordination's, and a noun its preposition's."""
         parse = self.parse
         top, preposition = self.first_conjunct[token], -1
         if parse.deps[top] == "nk" and parse.tags[parse.heads[top]] in PREPOSITION_TAGS:

@@ -14,13 +14,13 @@ def predicate_noun(clauses: Clauses, token: int) -> int:
 
 
 def is_same_noun(one: str, other: str) -> bool:
-    """A compound counts as its last part."""
+    """Whether two nouns are the same, where a compound counts as its last part."""
     short, long = sorted((one.lower(), other.lower()), key=len)
     return short == long or (len(short) >= SHORTEST_COMPOUND_HEAD and long.endswith(short))
 
 
 def announces_clause(clauses: Clauses, token: int) -> bool:
-    """`Das Schöne daran ist, dass ...`: the phrase before the copula stands for the clause after it."""
+    """Whether a phrase stands for the clause after its copula: `Das Schöne daran ist, dass ...`."""
     parse, clause = clauses.parse, clauses.around(token)
     if parse.lemmas[clause.head] != "sein" or token > clause.head:
         return False

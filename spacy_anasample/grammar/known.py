@@ -37,7 +37,7 @@ class Entry:
 
     @classmethod
     def checked(cls, given: Any, names: set[str]) -> "Entry":
-        """From an entry of the setting `known`. Its name joins the `names` of the entries before it."""
+        """Check an entry of the setting `known` and convert it. Its name is added to the earlier `names`."""
         if not isinstance(given, Mapping):
             raise AnasampleError('expected an entry such as {"name": "Eva Lind"}.')
         for key in given:
@@ -59,7 +59,7 @@ class Entry:
 
     @property
     def words(self) -> set[str]:
-        """Those of its name and aliases, in lower case."""
+        """The words of its name and aliases, in lower case."""
         return set(" ".join([self.name, *self.aliases]).lower().split())
 
     @property
@@ -80,7 +80,7 @@ class Entry:
             return "organisation"
         if first.lower() in TITLES:
             return "person"
-        traits = lexicon().traits[lexicon().exact_row(last)]
+        traits = lexicon().traits_of(last)
         may_be_person = first_name_gender(first) or traits[Trait.GROUP] + traits[Trait.PLACE] < 0.5
         return "person" if may_be_person and self.gender in (MASCULINE, FEMININE) else ""
 
@@ -124,7 +124,7 @@ def _last_forms(piece: str) -> Iterator[str]:
 
 
 class Known:
-    """The entries of the setting `known`."""
+    """Finds the names and aliases of the setting `known` in a text."""
 
     def __init__(self, entries: Iterable[Any] = ()) -> None:
         self._root, names = _Node(), set[str]()

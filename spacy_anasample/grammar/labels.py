@@ -93,17 +93,23 @@ def _may_be_person(word: str) -> bool:
 def _in_capitals(parse: Parse) -> Iterator[Label]:
     """A play's speakers may also stand in running text, on a line of their own, or before a direction."""
     words, capitals = parse.words, set(filter(_is_capitals, set(parse.words)))
-    for first in tokens_where(words, capitals) if capitals else ():
+    if not capitals:
+        return
+    for first in tokens_where(words, capitals):
         before, end = parse.before(first), first + 1
         last = min(first + MAX_NAME_TOKENS, parse.offsets[parse.doc_of[first] + 1] - 1)
         opens_line = before < 0 or "\n" in words[first - 1]
         is_mid_sentence = words[before][-1].isalnum() or words[before] in (",", "(", "/")
         if end > last or (is_mid_sentence and not opens_line):
             continue
-        while end < last and words[end + (words[end] == ",")] in capitals:
+        while end < last and (words[end] in capitals or (words[end] == "," and words[end + 1] in capitals)):
             end += 1
-        mark = words[end] if words[end] in (".", ":", "(") else "\n" if "\n" in words[end] else ""
-        yield Label(first, first, end, end + (mark in (".", ":")), mark)
+        if words[end] in (".", ":"):
+            yield Label(first, first, end, end + 1, words[end])
+        elif words[end] == "(":
+            yield Label(first, first, end, end, "(")
+        else:
+            yield Label(first, first, end, end, "\n" if "\n" in words[end] else "")
 
 
 def _opening_lines(parse: Parse) -> Iterator[Label]:
@@ -171,7 +177,8 @@ def _with_name_after(parse: Parse, label: Label) -> Label:
     first = end = label.speech
     if label.role in (Role.SENDER, Role.RECIPIENT):
         last = parse.line_end(label.opening)
-        first = end = first + (first < last and parse.words[first] in WORDS["quotes"])
+        if first < last and parse.words[first] in WORDS["quotes"]:
+            first = end = first + 1
         while end < min(last, first + MAX_NAME_TOKENS) and parse.words[end][0].isalpha():
             end += 1
     return label._replace(first=first, end=end)

@@ -46,12 +46,8 @@ class Trait(IntEnum):
     FREQUENCY = 20
 
 
-AGREEMENT_TRAITS = slice(Trait.MASCULINE, Trait.PLURAL + 1)
-MEANING_TRAITS = slice(Trait.HUMAN, Trait.FEMALE_NAME + 1)
-
-
 class Lexicon:
-    """Words with their `traits` (words, traits), their vectors, and each slot's liking for nouns."""
+    """The known words, with their `traits` (words, traits) and their vectors."""
 
     def __init__(self, path: Path) -> None:
         with np.load(path, allow_pickle=False) as stored:
@@ -59,7 +55,6 @@ class Lexicon:
             self.traits: Array = stored["traits"].astype(np.float32) / 255
             self._vectors: Array = stored["vectors"]
             self._scale = float(stored["scale"])
-            self.preferences: Array = stored["preferences"].astype(np.float32)
         self._rows = {word: row for row, word in enumerate(words)}
         self.is_adjective = lru_cache(maxsize=100_000)(self._is_adjective)
         self.base_noun = lru_cache(maxsize=100_000)(self._base_noun)
@@ -95,6 +90,11 @@ class Lexicon:
         """The row of the word itself, never of its ending."""
         return self._rows.get(word) or self._rows.get(word.capitalize(), UNKNOWN)
 
+    def traits_of(self, word: str) -> Array:
+        """The traits of the word itself, never of its ending."""
+        traits: Array = self.traits[self.exact_row(word)]
+        return traits
+
     def vectors(self, rows: Array) -> Array:
         """Word vectors of length 1, and zeros for unknown words."""
         vectors: Array = self._vectors[rows] * np.float32(self._scale)
@@ -111,3 +111,8 @@ def lexicon() -> Lexicon:
 def is_human(noun: str) -> bool:
     """Whether a noun usually names a person."""
     return bool(lexicon().traits[lexicon().row(noun), Trait.HUMAN] > 0.5)
+
+
+def is_place(word: str) -> bool:
+    """Whether a word usually names a place."""
+    return bool(lexicon().traits_of(word)[Trait.PLACE] > 0.5)

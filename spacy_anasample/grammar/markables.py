@@ -11,12 +11,13 @@ from ..support.arrays import Array, int_columns, one_of
 from .agreement import ANY, PLURAL, SINGULAR, Agreement, noun_agreement, pronoun_agreement
 from .binding import binder
 from .clauses import NOUN_TAGS, Clauses, Function
-from .copulas import announces_clause, is_same_noun, predicate_noun
+from .copulas import announces_clause
 from .expletives import is_impersonal
 from .forms import NOUN_FORMS, PRONOUN_FORMS, Article, Form, article_of, form_of
+from .identity import first_of_same_entity, first_of_same_wording
 from .known import Entry, Known
 from .lexicon import Trait, lexicon
-from .names import is_abbreviation, join_names, known_match, name_agreement
+from .names import join_names, known_match, name_agreement
 from .parse import MAX_CLIMB
 from .persons import Person, has_generic_owner, person_of
 from .phrases import find_phrases
@@ -157,6 +158,16 @@ class Markables:
         """The coordination that starts at a token, else its markable, else -1."""
         return self.coordination_at.get(token, self.simple_at.get(token, -1))
 
+    def conjuncts(self, row: int) -> list[int]:
+        """The members of a coordination. Any other markable has none."""
+        return [self.simple_at[head] for head in self.phrases[row].conjuncts if head in self.simple_at]
+
+    def _among(self, flags: Array, test: Callable[[int], bool]) -> Array:
+        """Those of the flagged markables whose head passes a test."""
+        passing = flags.copy()
+        passing[flags] = [test(head) for head in self.head[flags].tolist()]
+        return passing
+
     def _agreement(self, row: int, determiner: int) -> Agreement:
         phrase = self.phrases[row]
         if row in self.bearers:
@@ -194,9 +205,7 @@ class Markables:
     @cached_property
     def is_impersonal(self) -> Array:
         """Each `es` that cannot refer."""
-        flags = self.is_es.copy()
-        flags[self.is_es] = [is_impersonal(self.clauses, token) for token in self.head[self.is_es].tolist()]
-        return flags
+        return self._among(self.is_es, lambda head: is_impersonal(self.clauses, head))
 
     @cached_property
     def is_no_entity(self) -> Array:
@@ -208,30 +217,25 @@ class Markables:
     def has_generic_owner(self) -> Array:
         """Each `sein` that belongs to `man`."""
         flags = (self.form == Form.POSSESSIVE) & (self.binder >= 0) & self.is_no_entity[self.binder]
-        flags[flags] = [has_generic_owner(self.clauses, token) for token in self.head[flags].tolist()]
-        return cast(Array, flags)
+        return self._among(flags, lambda head: has_generic_owner(self.clauses, head))
 
     @cached_property
     def may_be_polite(self) -> Array:
         """Each `Sie`, `Ihnen` or `Ihr` that opens a sentence, unless its verb is singular."""
         flags = self.is_personal_or_possessive & (self.likely & PLURAL > 0)
-        flags[flags] = [self.parse.words[token][0].isupper() for token in self.head[flags].tolist()]
-        return cast(Array, flags)
+        return self._among(flags, lambda head: self.parse.words[head][0].isupper())
 
     @cached_property
     def is_adjective(self) -> Array:
         """Each noun that is made of an adjective."""
         flags = self.form == Form.COMMON
-        flags[flags] = [lexicon().is_adjective(self.parse.lower[head]) for head in self.head[flags].tolist()]
-        return cast(Array, flags)
+        return self._among(flags, lambda head: lexicon().is_adjective(self.parse.lower[head]))
 
     @cached_property
     def announces_clause(self) -> Array:
         """Each noun that stands for the clause after its copula."""
-        flags = (self.function == Function.SUBJECT) | (self.function == Function.PREDICATE)
-        flags &= self.form == Form.COMMON
-        flags[flags] = [announces_clause(self.clauses, token) for token in self.head[flags].tolist()]
-        return cast(Array, flags)
+        flags = one_of(self.function, Function.SUBJECT, Function.PREDICATE) & (self.form == Form.COMMON)
+        return self._among(flags, lambda head: announces_clause(self.clauses, head))
 
     @cached_property
     def predicate(self) -> Array:
@@ -241,23 +245,6 @@ class Markables:
             if clause.predicate != clause.verb and clause.subject in self.simple_at:
                 rows[self.simple_at[clause.subject]] = self.simple_at.get(clause.predicate, -1)
         return np.where(self.is_noun_phrase[rows], rows, -1)
-
-    @cached_property
-    def restated(self) -> Array:
-        """For the `es` of `ein Turm ... es war ein Leuchtturm`, the noun that its predicate repeats."""
-        rows, lemmas = np.full(len(self), -1), self.parse.lemmas
-        for row in np.flatnonzero(self.is_es).tolist():
-            noun = predicate_noun(self.clauses, self.phrases[row].head)
-            if noun < 0:
-                continue
-            for other in range(row - 1, max(row - MAX_CLIMB, -1), -1):
-                if self.doc[other] != self.doc[row] or self.sentence[other] < self.sentence[row] - 2:
-                    break
-                is_apart = self.clause[other] != self.clause[row] and self.form[other] == Form.COMMON
-                if is_apart and is_same_noun(lemmas[noun], lemmas[self.phrases[other].head]):
-                    rows[row] = other
-                    break
-        return rows
 
     @cached_property
     def container(self) -> Array:
@@ -271,21 +258,7 @@ class Markables:
     @cached_property
     def identity(self) -> Array:
         """The first markable that is certainly the same entity, by its name or an apposition."""
-        first = list(range(len(self)))
-        apposed = (self.function == Function.APPOSITION) & (self.container >= 0) & self.is_noun_phrase
-        anchors = dict(zip(np.flatnonzero(apposed).tolist(), self.container[apposed].tolist(), strict=True))
-        abbreviated = {row: full for row in self.bearers if (full := self.abbreviated_by(row)) >= 0}
-        first_known: dict[tuple[int, Entry], int] = {}
-        for row in sorted({*self.bearers, *anchors, *self.known}):
-            if row in self.bearers:
-                first[row] = first[self.bearers[row].first_mention]
-            anchor = abbreviated.get(row, anchors.get(row, row))
-            is_new = anchor < row and first[row] == row and not (row in self.known and anchor in self.known)
-            if is_new and (row in abbreviated or self._is_apposition(row, anchor)):
-                first[row] = first[anchor]
-            if row in self.known:
-                first[row] = first_known.setdefault((int(self.doc[row]), self.known[row]), first[row])
-        return _column(first)
+        return first_of_same_entity(self)
 
     @property
     def same_by_grammar(self) -> Iterator[tuple[int, int]]:
@@ -293,39 +266,10 @@ class Markables:
         rows = np.flatnonzero(self.identity != np.arange(len(self)))
         return zip(rows.tolist(), self.identity[rows].tolist(), strict=True)
 
-    def abbreviated_by(self, row: int) -> int:
-        """For the `RMW` of `die Rheinischen Motorenwerke (RMW)`, the phrase before the bracket. Else -1."""
-        parse, head = self.parse, self.phrases[row].head
-        if parse.word_at(parse.before(head)) != "(" or parse.word_at(parse.after(head)) != ")":
-            return -1
-        for other in range(row - 1, max(row - 5, -1), -1):
-            words = [parse.words[t] for t in range(self.start[other], head - 1) if parse.tags[t] != "ART"]
-            if self.sentence[other] == self.sentence[row] and is_abbreviation(parse.words[head], words):
-                return other
-        return -1
-
-    def _is_apposition(self, row: int, anchor: int) -> bool:
-        """The parser also calls lists and `Dallas, Texas` appositions."""
-        one_is_name = (row in self.bearers) != (anchor in self.bearers)
-        agree = self.likely[row] & self.likely[anchor]
-        is_listed = self.phrases[row].head in self.coordination_at or self.parse.deps[self.head[row]] != "app"
-        return bool(one_is_name and agree and not is_listed)
-
     @cached_property
     def wording(self) -> Array:
         """The first markable with the same name, or the same noun in the same number."""
-        seen: dict[tuple[int, str, bool], int] = {}
-        first, lemmas = self.identity.tolist(), self.parse.lemmas
-        docs, plural = self.doc.tolist(), (self.likely == PLURAL).tolist()
-        for row in np.flatnonzero(one_of(self.form, Form.COMMON, Form.COORDINATION)).tolist():
-            phrase = self.phrases[row]
-            noun = (
-                " ".join([lemmas[t] for t in phrase.conjuncts]) if phrase.conjuncts else lemmas[phrase.head]
-            )
-            if first[row] == row:
-                first[row] = seen.setdefault((docs[row], noun, plural[row]), row)
-        merged = _column(first)
-        return merged[merged]
+        return first_of_same_wording(self)
 
     @cached_property
     def word(self) -> Array:
@@ -346,6 +290,6 @@ class Markables:
 
     @cached_property
     def traits(self) -> Array:
-        """(markables, traits), from the lexicon."""
+        """What the lexicon knows of each markable's head, in the shape (markables, traits)."""
         traits: Array = lexicon().traits[self.word]
         return traits

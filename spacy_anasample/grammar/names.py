@@ -18,7 +18,7 @@ from .agreement import (
 )
 from .clauses import Clauses
 from .known import Entry, Match
-from .lexicon import Trait, is_human, lexicon
+from .lexicon import Trait, is_human, is_place, lexicon
 from .parse import Parse
 from .phrases import PRONOUN_TAGS, Phrase
 from .words import WORDS
@@ -75,14 +75,13 @@ def _is_title(parse: Parse, token: int, following: int) -> bool:
         return False
     if word.lower() in TITLES:
         return True
-    traits = lexicon().traits[lexicon().exact_row(word)]
+    traits = lexicon().traits_of(word)
     if parse.tags[token] == "NE" and traits[Trait.MALE_NAME] + traits[Trait.FEMALE_NAME] > 0.3:
         return False  # a rare first name, or one for either gender
     is_common = parse.tags[token] != "NE" or lexicon().has(word.lower())
-    is_title = (lexicon().has(word) and is_human(word)) or (
-        is_common and first_name_gender(parse.words[following])
-    )
-    return bool(is_title) and not first_name_gender(word)
+    names_person = lexicon().has(word) and is_human(word)
+    precedes_first_name = is_common and bool(first_name_gender(parse.words[following]))
+    return (names_person or precedes_first_name) and not first_name_gender(word)
 
 
 def _has_legal_form(parse: Parse, phrase: Phrase) -> bool:
@@ -95,8 +94,7 @@ def _is_no_name(parse: Parse, token: int) -> bool:
     if not word.islower():
         is_office = parse.lower[token].removesuffix("s") in WORDS["offices"]
         return is_office and token not in parse.label_names
-    is_place = lexicon().traits[lexicon().exact_row(word.capitalize()), Trait.PLACE] > 0.5
-    return not (parse.entities[token] == "ORG" or is_place or first_name_gender(word))
+    return not (parse.entities[token] == "ORG" or is_place(word.capitalize()) or first_name_gender(word))
 
 
 def known_match(parse: Parse, phrase: Phrase) -> Match | None:
@@ -176,8 +174,8 @@ class NameIndex:
         parse, last = self._parse, phrase.core[-1]
         is_titled = parse.lower[phrase.core[0]] in ("herr", "herrn", "frau")
         is_person, is_firm = is_titled or parse.entities[last] in ("PER", ""), _has_legal_form(parse, phrase)
-        is_telling = len(phrase.core) + len(words) > 2 or phrase.start in parse.label_names
-        gender = personal_gender(parse, phrase) if is_person and is_telling else 0
+        shows_gender = len(phrase.core) > 1 or len(words) > 1 or phrase.start in parse.label_names
+        gender = personal_gender(parse, phrase) if is_person and shows_gender else 0
         if len(words) == 1 and words[0] in self._couples and not is_firm:
             is_person, gender = True, _gender_in_couple(parse, phrase)
         named = Bearer(index, words, gender, is_firm)
@@ -252,8 +250,7 @@ def _same_firm(one: Bearer, other: Bearer) -> bool:
     short, full = sorted((one.words, other.words), key=len)
     if one.gender or other.gender or (one.is_firm and other.is_firm and short != full):
         return False
-    is_place = lexicon().traits[lexicon().exact_row(short[0]), Trait.PLACE] > 0.5
-    return short == full or (short == full[: len(short)] and (len(short) > 1 or not is_place))
+    return short == full or (short == full[: len(short)] and (len(short) > 1 or not is_place(short[0])))
 
 
 def _same_bearer(bearer: Bearer, named: Bearer, is_person: bool) -> bool:
@@ -302,7 +299,7 @@ def _couples(parse: Parse, named: list[tuple[Phrase, tuple[str, ...]]]) -> set[s
     men.subtract(
         words[-1] for _, words in named if len(words) > 1 and first_name_gender(words[0]) == FEMININE
     )
-    return set(+men) | (bare & wives)
+    return {name for name, count in men.items() if count > 0} | (bare & wives)
 
 
 def _mothers(parse: Parse, named: list[tuple[Phrase, tuple[str, ...]]]) -> set[str]:

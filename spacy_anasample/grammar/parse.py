@@ -49,7 +49,7 @@ class Morphology(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_morphology(features: str) -> Morphology:
-    """From spaCy's `Case=Nom|Gender=Fem`."""
+    """Read a token's features from spaCy's form, `Case=Nom|Gender=Fem`."""
     values = dict(feature.partition("=")[::2] for feature in features.split("|"))
     return Morphology(*(values.get(name.capitalize(), "") for name in Morphology._fields))
 
@@ -105,7 +105,10 @@ def _group_by_head(heads: Array, tokens: Array) -> dict[int, tuple[int, ...]]:
 
 
 class Parse:
-    """Tokens are numbered through the whole batch; `offsets` says where each Doc starts."""
+    """The words, tags and dependencies of a batch of Docs, which the repairs may change.
+
+    Tokens are numbered through the whole batch, and `offsets` says where each Doc starts.
+    """
 
     def __init__(self, docs: Sequence[Doc]) -> None:
         self.docs = docs
@@ -179,6 +182,11 @@ class Parse:
         self.heads[token], self.deps[token] = head, dep
         if head != token:
             self.children[head] = tuple(sorted((*self.children.get(head, ()), token)))
+
+    def attach_like(self, token: int, other: int) -> None:
+        """Give a token the head and the label of another, or make it a root if that is one."""
+        is_root = self.heads[other] == other
+        self.attach(token, token if is_root else self.heads[other], self.deps[other])
 
     def is_below(self, token: int, ancestor: int) -> bool:
         """Whether a token is another, or depends on it. In doubt, as in a very deep tree, it does."""

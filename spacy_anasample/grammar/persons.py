@@ -4,7 +4,9 @@ from enum import IntEnum
 
 from .binding import understood_subject
 from .clauses import Clauses, ClauseType
-from .pronouns import is_polite, is_second_person_ihr
+from .pronouns import is_polite, is_second_person_ihr, with_endings
+
+_CONDITIONS = ("wenn", "falls", "damit", "bevor", "um")
 
 
 class Person(IntEnum):
@@ -18,17 +20,13 @@ class Person(IntEnum):
     POLITE = 5  # Sie
 
 
-def _with_endings(*stems: str) -> list[str]:
-    return [stem + ending for stem in stems for ending in ("", "e", "em", "en", "er", "es")]
-
-
 PERSON_OF_WORD = {
     word: person
     for person, words in {
-        Person.SPEAKER: ["ich", "mich", "mir", *_with_endings("mein")],
-        Person.SPEAKERS: ["wir", "uns", *_with_endings("unser", "unsr")],
-        Person.ADDRESSEE: ["du", "dich", "dir", *_with_endings("dein")],
-        Person.ADDRESSEES: ["euch", *_with_endings("euer", "eur")],
+        Person.SPEAKER: ["ich", "mich", "mir", *with_endings("mein")],
+        Person.SPEAKERS: ["wir", "uns", *with_endings("unser", "unsr")],
+        Person.ADDRESSEE: ["du", "dich", "dir", *with_endings("dein")],
+        Person.ADDRESSEES: ["euch", *with_endings("euer", "eur")],
     }.items()
     for word in words
 }
@@ -54,12 +52,6 @@ def has_generic_owner(clauses: Clauses, token: int) -> bool:
         or parse.word_at(understood_subject(clauses, clause)) != "man"
     ):
         return False
-    is_conditional = parse.word_at(parse.child(clause.head, "cp")) in (
-        "wenn",
-        "falls",
-        "damit",
-        "bevor",
-        "um",
-    )
+    is_conditional = parse.word_at(parse.child(clause.head, "cp")) in _CONDITIONS
     is_general = parse.tags[clause.head] == "VMFIN" or is_conditional or clause.type == ClauseType.INFINITIVE
     return is_general or clause.reflexive

@@ -25,7 +25,7 @@ _INCLUSIVE = re.compile(r"\w+(?:[*:_/(]-?innen\)?|(?<=[a-zß])Innen)")
 
 
 class Phrase(NamedTuple):
-    """A markable, in tokens of the batch."""
+    """A phrase that could be a mention. Its numbers are tokens of the batch."""
 
     head: int
     start: int
@@ -41,7 +41,7 @@ class Phrase(NamedTuple):
 
 
 def is_inclusive_plural(parse: Parse, head: int) -> bool:
-    """`Leser:innen` and its other spellings, however they were tokenised."""
+    """Whether a noun is spelled like `Leser:innen`, however it was tokenised."""
     return bool(_INCLUSIVE.fullmatch("".join(parse.words[head : _word_end(parse, head)])))
 
 
@@ -78,10 +78,11 @@ def core_of(parse: Parse, head: int) -> tuple[int, ...]:
     """A head with its titles and name parts, in text order."""
     core = [head]
     for token in core:
-        for child in parse.children.get(token, ()) if len(core) < MAX_PHRASE_TOKENS else ():
-            if (parse.tags[child] in _NAME_PART_TAGS or parse.deps[child] == "pnc") and _is_name_part(
-                parse, child
-            ):
+        if len(core) >= MAX_PHRASE_TOKENS:
+            break
+        for child in parse.children.get(token, ()):
+            may_be_part = parse.tags[child] in _NAME_PART_TAGS or parse.deps[child] == "pnc"
+            if may_be_part and _is_name_part(parse, child):
                 core.append(child)
     return tuple(sorted(core))
 
@@ -173,21 +174,22 @@ def _may_be_pronoun(parse: Parse, article: int) -> bool:
 
 def parsed_phrases(clauses: Clauses, first: int, end: int, trust_tags: bool = False) -> Iterator[Phrase]:
     """The markables that the parse shows between two tokens."""
-    parse, no_kind = clauses.parse, Kind.NONE
+    parse = clauses.parse
     conjoined = {
         h for h, dep in zip(parse.heads[first:end], parse.deps[first:end], strict=True) if dep in ("cd", "cj")
     }
     words = zip(range(first, end), parse.lower[first:end], parse.tags[first:end], strict=True)
-    for token in [
-        t
-        for t, word, tag in words
-        if (tag in _HEAD_TAGS and (tag != "ADJA" or parse.deps[t] != "nk"))
-        or (word in FORMS and (tag != "ART" or _may_be_pronoun(parse, t)))
-    ]:
-        kind = pronoun_kind(clauses, token) if parse.lower[token] in FORMS else no_kind
-        if trust_tags and kind is no_kind and parse.tags[token] in ("PPER", "PPOSAT", "PRF"):
+    possible_heads = [
+        token
+        for token, word, tag in words
+        if (tag in _HEAD_TAGS and (tag != "ADJA" or parse.deps[token] != "nk"))
+        or (word in FORMS and (tag != "ART" or _may_be_pronoun(parse, token)))
+    ]
+    for token in possible_heads:
+        kind = pronoun_kind(clauses, token)
+        if trust_tags and kind is Kind.NONE and parse.tags[token] in ("PPER", "PPOSAT", "PRF"):
             kind = _kind_by_tag(parse, token)
-        if kind is not no_kind:
+        if kind is not Kind.NONE:
             start, stop, core = token, token + 1, core_of(parse, token)
         elif not _heads_noun_phrase(parse, token):
             continue
@@ -207,7 +209,7 @@ def parsed_phrases(clauses: Clauses, first: int, end: int, trust_tags: bool = Fa
 
 
 def further_phrases(parse: Parse, first: int, end: int) -> Iterator[Phrase]:
-    """What only full coreference needs: `mein`, `dein`, and pronominal adverbs such as `darin`."""
+    """The markables that only full coreference needs: `mein`, `dein`, and adverbs such as `darin`."""
     for token in tokens_where(parse.lower[first:end], _FURTHER_WORDS):
         token += first
         if parse.lower[token] in ADVERBS or parse.tags[token][0] not in "VN":
@@ -264,7 +266,7 @@ def find_phrases(clauses: Clauses, span_key: str | None, full: bool = False) -> 
             extents = [(offset + span.start, offset + span.end) for span in group if len(span)]
             phrases = [given_phrase(clauses, *extent, trust_tags) for extent in extents]
             # Of nested spans with one head, the shortest is the markable.
-            phrases.sort(key=lambda phrase: phrase.start - phrase.end)
+            phrases.sort(key=lambda phrase: phrase.end - phrase.start, reverse=True)
         else:
             raise AnasampleError(
                 f"The Doc has no spans[{span_key!r}] to take the markables from. Set them, "

@@ -28,15 +28,20 @@ PRONOUN_KINDS = (Kind.PERSONAL, Kind.POSSESSIVE, Kind.REFLEXIVE, Kind.RELATIVE, 
 NOUN_KINDS = (Kind.NAME, Kind.DEFINITE)
 FURTHER_KINDS = (*NOUN_KINDS, Kind.SPEAKER, Kind.ADVERB)  # what `mentions="all"` adds
 PRONOUNS = [KINDS[kind] for kind in PRONOUN_KINDS]
+
+
+def with_endings(*stems: str) -> frozenset[str]:
+    """The stems with each ending of a determiner: `mein`, `meine`, `meinem` and so on."""
+    return frozenset(stem + ending for stem in stems for ending in ("", "e", "em", "en", "er", "es"))
+
+
 ES = frozenset({"es", "'s", "’s"})
 PERSONAL = ES | {"er", "ihn", "ihm", "sie", "ihr", "ihnen"}
-POSSESSIVE = frozenset(stem + end for stem in ("sein", "ihr") for end in ("", "e", "em", "en", "er", "es"))
+POSSESSIVE = with_endings("sein", "ihr")
 D_PRONOUNS = frozenset({"der", "die", "das", "den", "dem", "denen", "dessen", "deren", "derer"})
-WELCH = frozenset("welch" + end for end in ("e", "em", "en", "er", "es"))
+WELCH = with_endings("welch") - {"welch"}
 # `das` and `dies` nearly always stand for a clause.
-DEMONSTRATIVES = (D_PRONOUNS - {"das"}) | {
-    stem + end for stem in ("dies", "jen") for end in ("e", "em", "en", "er", "es")
-}
+DEMONSTRATIVES = (D_PRONOUNS | with_endings("dies", "jen")) - {"das", "dies", "jen"}
 FORMS = PERSONAL | POSSESSIVE | D_PRONOUNS | WELCH | DEMONSTRATIVES | {"sich"}
 _ADVERB_ENDINGS = "an auf aus bei durch für gegen hinter in mit nach neben über um unter von vor zu".split()
 ADVERBS = frozenset(("dar" if end[0] in "aiuü" else "da") + end for end in _ADVERB_ENDINGS)
@@ -52,7 +57,7 @@ _SECOND_PLURAL_PAST = re.compile(r".{3,}(?:[^aeiouäöü]|te)tet")
 
 
 def pronoun_kind(clauses: Clauses, token: int) -> Kind:
-    """The form decides where it can, since the tagger stumbles over rare uses."""
+    """The kind of a pronoun. Its form decides where it can, since the tagger misses rare uses."""
     parse = clauses.parse
     word, tag = parse.lower[token], parse.tags[token]
     if word not in FORMS or (parse.words[token].isupper() and tag in NOUN_TAGS):
@@ -64,8 +69,8 @@ def pronoun_kind(clauses: Clauses, token: int) -> Kind:
     if word in PERSONAL:
         return Kind.PERSONAL if word[0].isalpha() or tag == "PPER" else Kind.NONE
     if word in POSSESSIVE:
-        is_other_word = word == "sein" and tag != "PPOSAT" and parse.deps[token] != "nk"
-        return Kind.NONE if is_other_word or (word == "sein" and tag in NOUN_TAGS) else Kind.POSSESSIVE
+        is_verb_or_noun = tag in NOUN_TAGS or (tag != "PPOSAT" and parse.deps[token] != "nk")
+        return Kind.NONE if word == "sein" and is_verb_or_noun else Kind.POSSESSIVE
     if (word in D_PRONOUNS or word in WELCH) and _is_relative(clauses, token):
         return Kind.RELATIVE
     stands_alone = tag in ("PDS", "PRELS") or word in ("dessen", "deren")
@@ -97,7 +102,7 @@ def is_mid_sentence(parse: Parse, token: int) -> bool:
 
 
 def is_polite(parse: Parse, token: int) -> bool:
-    """`Sie`, `Ihnen` or `Ihr` with a capital that the start of a sentence does not explain."""
+    """Whether a token is `Sie`, `Ihnen` or `Ihr`, with a capital that no sentence start explains."""
     return parse.words[token].startswith(("Sie", "Ihr", "Ihnen")) and is_mid_sentence(parse, token)
 
 

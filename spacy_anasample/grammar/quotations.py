@@ -42,9 +42,11 @@ class _Mark(NamedTuple):
 def _marks(parse: Parse) -> Iterator[_Mark]:
     """The spaces around a mark show whether it opens or closes: `»` does either, by the style."""
     marked = {word for word in set(parse.words) if not word.isalnum() and _MARK.search(word)}
-    for token in tokens_where(parse.words, marked) if marked else ():
+    if not marked:
+        return
+    for token in tokens_where(parse.words, marked):
         word = parse.words[token]
-        before = parse.words[token - 1] if parse.before(token) == token - 1 >= 0 else " "
+        before = parse.words[token - 1] if token > 0 and parse.before(token) == token - 1 else " "
         after = parse.words[token + 1] if parse.after(token) == token + 1 else " "
         around = " " if parse.spaces[token - 1] else before[-1], " " if parse.spaces[token] else after[0]
         for match in _MARK.finditer(word):
@@ -67,7 +69,7 @@ def _of_doc(parse: Parse, marks: Iterator[_Mark], doc_end: int) -> Iterator[Quot
         closes = [mark.may_close and mark.text in _CLOSERS[opening.text] for opening, _ in unclosed]
         repeats = [mark.may_open and mark.text == opening.text for opening, _ in unclosed]
         if any(closes):
-            depth = len(closes) - 1 - closes[::-1].index(True)
+            depth = max(depth for depth, is_closed in enumerate(closes) if is_closed)
             opening, latest = unclosed[depth]
             del unclosed[depth:]
             if mark.token - latest <= LONGEST_QUOTATION:

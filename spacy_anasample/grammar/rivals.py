@@ -83,14 +83,12 @@ def rivals(m: Markables) -> dict[int, list[int]]:
     found: defaultdict[int, list[int]] = defaultdict(list)
     for step in range(1, min(MAX_RIVALS, len(m))):
         early, late = rows[:-step], rows[step:]
-        is_apart = are_nested(m, early, late) | (conjunct_of[early] >= 0) & (
-            conjunct_of[early] == conjunct_of[late]
-        )
-        is_joint = are_co_arguments(m, arguments[:-step], arguments[step:])
-        ones = np.concatenate([early[is_apart], arguments[:-step][is_joint]]).tolist()
-        for one, other in zip(
-            ones, [*late[is_apart].tolist(), *arguments[step:][is_joint].tolist()], strict=True
-        ):
+        are_conjuncts = (conjunct_of[early] >= 0) & (conjunct_of[early] == conjunct_of[late])
+        is_apart = are_nested(m, early, late) | are_conjuncts
+        share_verb = are_co_arguments(m, arguments[:-step], arguments[step:])
+        ones = np.concatenate([early[is_apart], arguments[:-step][share_verb]]).tolist()
+        others = np.concatenate([late[is_apart], arguments[step:][share_verb]]).tolist()
+        for one, other in zip(ones, others, strict=True):
             found[one].append(other)
             found[other].append(one)
     return dict(found)
@@ -107,7 +105,9 @@ def contrast_of(m: Markables, row: int) -> dict[str, str]:
         found[f"{noun} adjective"] = stem
     if parse.tag_at(after := parse.after(phrase.head)) == "CARD" and after < phrase.end:
         found[f"{noun} number"] = parse.lower[after]
-    for other in range(row + 1, min(row + 3, len(m))) if not m.is_human[row] else ():
+    if m.is_human[row]:
+        return found
+    for other in range(row + 1, min(row + 3, len(m))):
         is_genitive = m.function[other] == Function.GENITIVE and m.container[other] == row
         preposition = parse.word_at(after) if m.roles[other].preposition == after else ""
         if m.form[other] == Form.NAME and (is_genitive or preposition in _NARROWING):

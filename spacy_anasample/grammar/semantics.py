@@ -25,8 +25,11 @@ _ENTITIES = {"PER": SemanticClass.HUMAN, "ORG": SemanticClass.HUMAN, "LOC": Sema
 def semantic_classes(m: Markables) -> Array:
     """The class of each markable."""
     by_word = 1 + np.argmax([m.traits[:, traits].sum(axis=1) for traits in _TRAITS], axis=0)
+    entities = (m.parse.entities[phrase.head] for phrase in m.phrases)
     by_entity = np.array(
-        [_ENTITIES.get(m.parse.entities[phrase.head], 0) for phrase in m.phrases], dtype=np.int64
+        [_ENTITIES.get(entity, SemanticClass.UNKNOWN) for entity in entities], dtype=np.int64
     )
-    classes: Array = np.where(by_entity > 0, by_entity, by_word * (m.word != UNKNOWN)) * m.is_noun_phrase
+    by_word[m.word == UNKNOWN] = SemanticClass.UNKNOWN
+    classes: Array = np.where(by_entity != SemanticClass.UNKNOWN, by_entity, by_word)
+    classes[~m.is_noun_phrase] = SemanticClass.UNKNOWN
     return classes

@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from ..support.arrays import Array, one_of
-from .agreement import is_plural_verb
+from .agreement import TITLES, is_plural_verb
 from .clauses import Function
 from .forms import Article, Form
 from .markables import Markables
@@ -17,6 +17,7 @@ from .words import WORDS
 
 _NEVER_SUBJECTS = frozenset("ihn ihm ihr ihnen mir mich dir dich uns euch sich".split())
 MOST_PRESENT = 3
+MOST_AFTER_VERB = 6  # so many markables after a reporting verb may be its subject
 _LOUD_MARKS = frozenset({"!", "?", "...", "…", "–"})
 
 
@@ -31,15 +32,13 @@ def _reporting_subject(m: Markables, verb: int) -> int:
     """The parser often gets the clause after a quotation wrong, so this goes by the order of words."""
     parse, first = m.parse, int(m.head.searchsorted(verb))
     options = []
-    for row in range(first, min(first + MAX_CLIMB // 4, len(m))):
+    for row in range(first, min(first + MOST_AFTER_VERB, len(m))):
         phrase = m.phrases[row]
         if m.doc[row] != parse.doc_of[verb] or not {"$.", "$,"}.isdisjoint(parse.tags[verb : phrase.start]):
             break
         is_part = m.function[row] in (Function.GENITIVE, Function.DETERMINER) or m.kind[row] == Kind.ADVERB
-        is_oblique = parse.lower[phrase.head] in _NEVER_SUBJECTS or parse.lower[phrase.start] in (
-            "dem",
-            "den",
-        )
+        opening = parse.lower[phrase.start]
+        is_oblique = parse.lower[phrase.head] in _NEVER_SUBJECTS or opening in ("dem", "den")
         is_governed = parse.tag_at(parse.before(phrase.start)).startswith("APPR")
         if not (is_part or is_oblique or is_governed) and m.turn[row] == m.turn_of_token[verb]:
             options.append(row)
@@ -69,7 +68,7 @@ def row_of_label(m: Markables, first: int) -> int:
 
 
 def named_speakers(m: Markables) -> NamedSpeakers:
-    """Use it through `Markables.shared`."""
+    """Find the markables that name each turn's speaker, in its label or in the words around it."""
 
     def of_turn(turn: Turn) -> tuple[int, int]:
         if turn.kind != TurnKind.QUOTATION:
@@ -103,13 +102,16 @@ def in_loud_sentences(m: Markables) -> Array:
     return np.isin(m.sentence, m.parse.sentences[list(tokens_where(m.parse.words, _LOUD_MARKS))])
 
 
+def _are_past(m: Markables, verbs: Array) -> Array:
+    return np.array([m.parse.morphs[verb].tense == "Past" for verb in verbs.tolist()], dtype=bool)
+
+
 def surely_spoken(m: Markables) -> Array:
     """Each markable of a turn's own words. In plays, only their wording marks some directions."""
     flags = m.turn_kind != TurnKind.NARRATION
     if (is_labelled := m.turn_kind == TurnKind.LABELLED).any():
-        is_past = np.array([m.parse.morphs[verb].tense == "Past" for verb in m.clause.tolist()], dtype=bool)
         is_personal = np.isin(m.sentence, m.sentence[m.person != Person.THIRD])
-        is_speech = (is_personal | in_loud_sentences(m) | is_past) & ~m.shared(in_directions)
+        is_speech = (is_personal | in_loud_sentences(m) | _are_past(m, m.clause)) & ~m.shared(in_directions)
         flags &= ~is_labelled | is_speech
     return cast(Array, flags)
 
@@ -136,14 +138,16 @@ def vocatives(m: Markables) -> Array:
 
 def addresses_by_title(m: Markables) -> Array:
     """Each `Sie` or `Ihr` that opens a sentence with an address such as `Frau Roth` or `liebe Gäste`."""
-    titles = WORDS["female_titles"] | WORDS["male_titles"] | {"liebe", "lieber"}
+    titles = TITLES | {"liebe", "lieber"}
     rows = [
         row for row in np.flatnonzero(m.shared(vocatives)).tolist() if m.parse.lower[m.start[row]] in titles
     ]
-    places = m.sentence * 2 + (m.turn_kind == TurnKind.QUOTATION)
     # After a name or a noun, a title is an apposition: `Sie wählten die Chefin, Frau Roth.`
     rows = [row for row in rows if m.container[row] < 0 or not m.likely[m.container[row]] & m.likely[row]]
-    return cast(Array, m.may_be_polite & np.isin(places, places[rows]))
+    is_quoted = m.turn_kind == TurnKind.QUOTATION
+    in_quotation = np.isin(m.sentence, [m.sentence[row] for row in rows if is_quoted[row]])
+    outside = np.isin(m.sentence, [m.sentence[row] for row in rows if not is_quoted[row]])
+    return cast(Array, m.may_be_polite & np.where(is_quoted, in_quotation, outside))
 
 
 def may_address(m: Markables) -> Array:
@@ -154,8 +158,7 @@ def may_address(m: Markables) -> Array:
         says_sie, says_du = (
             np.isin(m.turn[rows], m.turn[m.person == person]) for person in (Person.POLITE, Person.ADDRESSEE)
         )
-        is_past = np.array([m.parse.morphs[verb].tense == "Past" for verb in m.clause[rows].tolist()])
-        is_narrated = (m.turn_kind[rows] == TurnKind.NARRATION) & is_past
+        is_narrated = (m.turn_kind[rows] == TurnKind.NARRATION) & _are_past(m, m.clause[rows])
         flags[rows] = says_sie | ~(says_du | is_narrated | m.shared(in_directions)[rows])
     return flags
 

@@ -14,7 +14,7 @@ HUMAN = MASCULINE | FEMININE
 
 
 class Sureness(NamedTuple):
-    """Columns of shape (markables,)."""
+    """What is sure enough about each markable for a veto, in columns of shape (markables,)."""
 
     values: Array  # like `possible`, but a verb settles the number of `sie`, and a first name its gender
     is_person: Array  # one human, by name or by a noun such as `Ärztin`
@@ -23,17 +23,15 @@ class Sureness(NamedTuple):
 def _may_be_object(parse: Parse, sie: int) -> bool:
     """Where the parser can only guess at the subject: `die sie kennen`, `und fuhr sie heim`."""
     before, verb = sie - 1, parse.heads[sie]
-    if not parse.tags[verb].endswith("FIN") or (parse.tag_at(before), parse.word_at(before)) == (
-        "PRELS",
-        "die",
-    ):
+    follows_relative = parse.tag_at(before) == "PRELS" and parse.word_at(before) == "die"
+    if follows_relative or not parse.tags[verb].endswith("FIN"):
         return True
     follows_conjunction = parse.tag_at(min(verb, sie) - 1) == "KON" and parse.deps[verb] == "cj"
     return follows_conjunction and verb != sie + 1
 
 
 def sureness(m: Markables) -> Sureness:
-    """Use it through `Markables.shared`."""
+    """Find each markable's sure gender and number, and whether it is one person."""
     parse, values = m.parse, m.possible.copy()
     for row in np.flatnonzero(m.form == Form.PERSONAL).tolist():
         if parse.lower[head := m.phrases[row].head] == "sie" and not _may_be_object(parse, head):

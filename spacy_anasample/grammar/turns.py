@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -56,12 +56,10 @@ def verb_after(parse: Parse, end: int) -> int:
     if verb < 0 or not parse.words[verb].islower() or parse.paragraphs[verb] != parse.paragraphs[end - 1]:
         return -1
     # The tagger takes many a `flüsterte` for an adjective.
-    is_verb = parse.tags[verb][0] == "V" or (
-        parse.tags[verb][:3] == "ADJ" and parse.lower[verb].endswith("te")
-    )
-    has_speaker = (
-        parse.word_at(subject := parse.after(verb)) in ("er", "sie", "ich") or parse.tag_at(subject) == "NE"
-    )
+    looks_like_past = parse.tags[verb].startswith("ADJ") and parse.lower[verb].endswith("te")
+    is_verb = parse.tags[verb][0] == "V" or looks_like_past
+    subject = parse.after(verb)
+    has_speaker = parse.word_at(subject) in ("er", "sie", "ich") or parse.tag_at(subject) == "NE"
     is_set_off = is_set_off or (has_speaker and parse.lemmas[verb] not in WORDS["verbs_of_titles"])
     is_reporting = parse.lemmas[verb] in WORDS["speech_verbs"]
     return verb if is_reporting or (is_set_off and (is_verb or parse.lower[verb] == "so")) else -1
@@ -102,7 +100,7 @@ def _mail(parse: Parse, sender: Label, following: list[Label], end: int) -> Turn
 def _labelled(parse: Parse, labels: list[Label], doc_end: int) -> Iterator[Turn]:
     """Each turn of one Doc reaches to the next. A lone label, as in a headline, has only its line."""
     opening = [number for number, label in enumerate(labels) if label.role in _KINDS]
-    for number, following in zip(opening, [*opening[1:], len(labels)], strict=False):
+    for number, following in pairwise([*opening, len(labels)]):
         label = labels[number]
         end = labels[following].opening if following < len(labels) else doc_end
         if label.role == Role.SENDER:
@@ -127,7 +125,7 @@ def find_turns(parse: Parse) -> tuple[list[Turn], Array]:
     spoken = [Turn(*quoted, TurnKind.QUOTATION) for quoted in parse.quoted if _is_speech(parse, quoted)]
     for doc, labels in groupby(parse.labels, lambda label: parse.doc_of[label.opening]):
         spoken += _labelled(parse, list(labels), parse.offsets[doc + 1])
-    turns = [Turn(*ends, TurnKind.NARRATION) for ends in zip(parse.offsets, parse.offsets[1:], strict=False)]
+    turns = [Turn(*ends, TurnKind.NARRATION) for ends in pairwise(parse.offsets)]
     turns += [_without_outer_space(parse, turn) for turn in spoken]
     turns = sorted(
         (turn for turn in turns if turn.start < turn.end),

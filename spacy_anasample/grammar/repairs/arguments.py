@@ -9,7 +9,7 @@ _ONLY_NOMINATIVE = frozenset({"ich", "du", "er", "wir", "man"})
 
 
 def mend(parse: Parse) -> None:
-    """Of two subjects of a verb with no object, the later is the object, unless its form forbids that."""
+    """Make an object of the later of a verb's two subjects, unless it has one or the form forbids that."""
     subjects: defaultdict[int, list[int]] = defaultdict(list)
     for token in tokens_where(parse.deps, {"sb"}):
         subjects[parse.heads[token]].append(token)

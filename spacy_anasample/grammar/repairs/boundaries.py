@@ -55,7 +55,7 @@ def _join_over_brackets(parse: Parse, starts: Array) -> None:
 
 
 def mend(parse: Parse) -> None:
-    """Afterwards no dependency and no sentence crosses a blank line."""
+    """Correct the ends of sentences, so that no dependency and no sentence crosses a blank line."""
     starts = np.diff(parse.sentences, prepend=-1) > 0
     _part_paragraphs(parse, starts)
     _join_over_brackets(parse, starts)

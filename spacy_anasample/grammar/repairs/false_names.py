@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from ..agreement import first_name_gender
-from ..lexicon import Trait, lexicon
+from ..lexicon import Trait, is_place, lexicon
 from ..parse import Parse, tokens_where
 from ..pronouns import is_mid_sentence
 from ..words import WORDS
@@ -19,8 +19,7 @@ def _set_free(parse: Parse, token: int, tag: str) -> None:
     """Give a word another tag. If it headed a name, the rest of the name takes its place."""
     parts = [child for child in parse.children.get(token, ()) if parse.deps[child] in ("pnc", "nk")]
     if parts := [child for child in parts if parse.tags[child] == "NE"]:
-        is_root = parse.heads[token] == token
-        parse.attach(parts[-1], parts[-1] if is_root else parse.heads[token], parse.deps[token])
+        parse.attach_like(parts[-1], token)
         for child in (*parse.children.get(token, ()), token):
             parse.attach(child, parts[-1], parse.deps[child])
     if parse.heads[token] != token:
@@ -65,11 +64,7 @@ def _free_opening_words(parse: Parse, names: list[int], start: int, end: int) ->
     exclaimed = Counter(parse.words[t] for t in opening if parse.word_at(parse.after(t)) in (",", "!", "."))
     for token in opening:
         word, small = parse.words[token], parse.lower[token]
-        if (
-            first_name_gender(word)
-            or not word.istitle()
-            or lexicon().traits[lexicon().exact_row(word), Trait.PLACE] > 0.5
-        ):
+        if first_name_gender(word) or not word.istitle() or is_place(word):
             continue
         is_set_off = parse.word_at(parse.after(token)) in (",", "!")
         is_common = counts[small] > 1 or (is_set_off and (counts[small] or lexicon().has(small)))
@@ -81,7 +76,7 @@ def _free_opening_words(parse: Parse, names: list[int], start: int, end: int) ->
 def _is_object_noun(parse: Parse, token: int, surnames: Counter[str]) -> bool:
     """Whether the word after a first name is the verb's object: a plural, or what someone is given."""
     first, verb, word = token - 1, parse.heads[token], parse.words[token]
-    traits = lexicon().traits[lexicon().exact_row(word)]
+    traits = lexicon().traits_of(word)
     is_thing = lexicon().has(word) and traits[Trait.THING] + traits[Trait.ABSTRACT] > 0.55
     if not is_thing or surnames[word] > 1 or not first_name_gender(parse.words[first]) or verb > first:
         return False
@@ -111,7 +106,8 @@ def _free_common_nouns(parse: Parse, names: list[int]) -> None:
         and any(parse.lower[token].startswith("ein") for token in tokens)
     }
     for token in names:
-        word, traits = parse.words[token], lexicon().traits[lexicon().exact_row(parse.words[token])]
+        word = parse.words[token]
+        traits = lexicon().traits_of(word)
         is_alone = "N" not in (parse.tag_at(parse.before(token))[:1], parse.tag_at(parse.after(token))[:1])
         is_thing = traits[Trait.ANIMAL] + traits[Trait.THING] + traits[Trait.ABSTRACT] > 0.7
         is_slip = parse.tags[token] == "NN" and is_thing and len(openings[word]) == 1
@@ -121,7 +117,7 @@ def _free_common_nouns(parse: Parse, names: list[int]) -> None:
 
 
 def mend(parse: Parse) -> None:
-    """Apply all of these repairs."""
+    """Give other tags to the interjections, participles and common nouns that were taken for names."""
     for token in tokens_where(parse.tags, {"ITJ"}):
         if parse.deps[token] in ("pnc", "nk") and parse.lower[token] in WORDS["interjections"]:
             parse.deps[token] = "mo"

@@ -47,7 +47,9 @@ def _is_namesake(parse: Parse, match: Match) -> bool:
         if parse.tag_at(token) != "NE" or parse.lower[token].removesuffix("s") in entry.words:
             return False
         is_attached = match.start <= parse.heads[token] < match.end and parse.deps[token] in ("pnc", "nk")
-        is_head = any(parse.heads[t] == token and parse.deps[t] == "pnc" for t in range(*match[:2]))
+        is_head = any(
+            parse.heads[t] == token and parse.deps[t] == "pnc" for t in range(match.start, match.end)
+        )
         return (is_attached or is_head) and parse.lower[token] not in entry.words
 
     if extends_name(before) and first_name_gender(parse.words[before]):
@@ -63,13 +65,14 @@ def _join(parse: Parse, match: Match) -> int:
     top = max(tops or tokens, key=lambda token: (parse.tags[token][0] == "N", token))
     head = max(tokens, key=lambda token: (parse.words[token][0].isalpha(), token == top, token))
     if head != top and tops:
-        parse.attach(head, head if parse.heads[top] == top else parse.heads[top], parse.deps[top])
+        parse.attach_like(head, top)
     for token in tokens:
         if token != head and not parse.is_below(head, token):
             parse.attach(token, head, "pnc")
-        is_title = parse.lower[token] in TITLES
-        is_name = token == head or parse.words[token][0].isupper() or parse.tags[token][0] in "$V"
-        parse.tags[token] = "NN" if is_title else "NE" if is_name else parse.tags[token]
+        if parse.lower[token] in TITLES:
+            parse.tags[token] = "NN"
+        elif token == head or parse.words[token][0].isupper() or parse.tags[token][0] in "$V":
+            parse.tags[token] = "NE"
         parse.entities[token] = _ENTITY_LABELS.get(match.alias.entry.likely_type, parse.entities[token])
     return head
 
@@ -78,14 +81,13 @@ def _part_from(parse: Parse, head: int, earlier: int) -> None:
     """Two known names in a row are two phrases: `als Jan Eva sah`."""
     lower, upper = (earlier, head) if parse.heads[earlier] == head else (head, earlier)
     if parse.heads[lower] == upper and parse.deps[lower] in ("pnc", "nk"):
-        is_root = parse.heads[upper] == upper
-        parse.attach(lower, lower if is_root else parse.heads[upper], parse.deps[upper])
+        parse.attach_like(lower, upper)
         if parse.deps[head] == "sb":
             parse.deps[head] = "oa"
 
 
 def mend(parse: Parse, known: Known) -> None:
-    """Also note each match in `parse.known`."""
+    """Make one phrase of each known name, and note it in `parse.known`."""
     earlier = -1
     for match in known.find(parse):
         if _is_common_noun(parse, match) or _is_namesake(parse, match):

@@ -76,7 +76,7 @@ def _mend_label(parse: Parse, label: Label) -> None:
 
 
 def mend(parse: Parse) -> None:
-    """Each turn also becomes one paragraph, however the text was laid out."""
+    """Find the labels and tag their names. Each turn becomes one paragraph, whatever its layout."""
     parse.labels = find_labels(parse)
     if not parse.labels:
         return

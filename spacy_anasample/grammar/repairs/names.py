@@ -23,17 +23,17 @@ def _is_first_name_in_genitive(word: str) -> bool:
 
 def _is_common_noun(parse: Parse, token: int) -> bool:
     """Whether a word that was tagged as a name is rather a thing."""
-    traits = lexicon().traits[lexicon().exact_row(parse.words[token])]
+    traits = lexicon().traits_of(parse.words[token])
     return parse.tag_at(token) == "NE" and bool(traits[Trait.THING] + traits[Trait.ABSTRACT] > 0.5)
 
 
 def part_owner(parse: Parse, owner: int, last: int) -> None:
-    """`Pauls Arm` is an arm, whichever word the parser hung on which. `last` ends the name of `owner`."""
+    """Make a name the owner of the noun after it, as in `Pauls Arm`. `last` is its last word."""
     noun, opening = parse.after(last), parse.before(min(owner, last))
     if parse.tag_at(noun) != "NN" or parse.deps[owner] == "ag" or parse.tag_at(opening) == "ART":
         return
     if parse.heads[noun] in (owner, last):
-        parse.attach(noun, noun if parse.heads[owner] == owner else parse.heads[owner], parse.deps[owner])
+        parse.attach_like(noun, owner)
     if not parse.is_below(noun, owner):
         parse.attach(owner, noun, "ag")
         parse.tags[last], parse.entities[noun] = "NE", ""
@@ -74,7 +74,7 @@ def _join_noble_name(parse: Parse, token: int) -> None:
 def _join_firm(parse: Parse, form: int) -> None:
     """The capitalised words before a legal form are the firm's name: `die Brandner Maschinenbau GmbH`."""
     first = form
-    while form - first < LONGEST_FIRM and parse.before(first) == first - 1 >= 0:
+    while form - first < LONGEST_FIRM and first > 0 and parse.before(first) == first - 1:
         word, tag = parse.words[first - 1], parse.tags[first - 1]
         is_known = parse.entities[first - 1] == "ORG" or tag == "NE" or word == "&" or first == form
         if not (is_known and (word == "&" or (word[0].isupper() and tag in _IN_FIRMS))):
@@ -109,7 +109,9 @@ def _join_roles(parse: Parse, token: int) -> None:
         return
     are_roles = all(parse.tags[noun] == "NN" and is_human(parse.words[noun]) for noun in (first, second))
     is_plural = parse.deps[first] == "sb" and is_plural_verb(parse.lower[parse.heads[first]])
-    if are_roles and not is_plural and parse.morphs[first][1:3] == parse.morphs[second][1:3]:
+    one, other = parse.morphs[first], parse.morphs[second]
+    agree = one.gender == other.gender and one.number == other.number
+    if are_roles and not is_plural and agree:
         parse.attach(second, first, "nk")
         parse.attach(token, second, "mo")
 
@@ -155,7 +157,7 @@ def _spread_people(parse: Parse) -> None:
 
 
 def mend(parse: Parse) -> None:
-    """Apply all of these repairs."""
+    """Join the parts of each name of a person or a firm, and part it from what it owns."""
     with_stop = {word for word in set(parse.words) if word.endswith(".") and len(word) > 3 and word.istitle()}
     for token in tokens_where(parse.words, set(filter(first_name_gender, with_stop))):
         _drop_full_stop(parse, token)
@@ -164,10 +166,8 @@ def mend(parse: Parse) -> None:
     for token in tokens_where(parse.tags, {"NE", "NN"}):
         head = _join_title(parse, token) if parse.tags[token] == "NE" else token
         if (word := parse.words[token]).endswith("s"):
-            is_place = parse.entities[token] == "LOC"
-            is_in_genitive = (
-                parse.tags[token] == "NE" and not is_place and (parse.doc_of[token], word[:-1]) in names
-            )
+            is_name = parse.tags[token] == "NE" and parse.entities[token] != "LOC"
+            is_in_genitive = is_name and (parse.doc_of[token], word[:-1]) in names
             if is_in_genitive and _is_common_noun(parse, parse.after(token)):
                 parse.tags[parse.after(token)] = "NN"
             if is_in_genitive or _is_first_name_in_genitive(word):
@@ -178,8 +178,10 @@ def mend(parse: Parse) -> None:
         _part_preposition(parse, token)
     for token in tokens_where(parse.lower, {"von"}):
         _join_noble_name(parse, token)
-    for token in tokens_where(parse.words, {"&", "und"}):
-        (_join_over_ampersand if parse.words[token] == "&" else _join_roles)(parse, token)
+    for token in tokens_where(parse.words, {"&"}):
+        _join_over_ampersand(parse, token)
+    for token in tokens_where(parse.words, {"und"}):
+        _join_roles(parse, token)
     for token in tokens_where(parse.lower, WORDS["legal_forms"]):
         if parse.tags[token][0] == "N":
             _join_firm(parse, token)

@@ -23,28 +23,29 @@ def _article(parse: Parse, token: int) -> int:
     return first if parse.tag_at(first) == "ART" else -1
 
 
-def _noun_tag(parse: Parse, token: int) -> str:
-    """The tag that a capitalised word should have, or "" where its own may be right."""
+def _is_noun(parse: Parse, token: int) -> bool:
+    """Whether an article or its role shows that a capitalised word is a noun."""
     tag, dep, dependants = parse.tags[token], parse.deps[token], parse.children.get(token, ())
     if dep == "ROOT" or (tag == "PPER" and parse.lower[token] not in ("ich", "du", "wir")):
-        return ""
+        return False
     if _article(parse, token) >= 0:
-        return "NN"
-    if tag == "PPER" or (tag[0] == "V" and any(parse.deps[child] != "pnc" for child in dependants)):
-        return ""
-    return "NN" if tag != "ADV" and dep in (("sb",) if tag[0] == "V" else ("sb", "oa", "da")) else ""
+        return True
+    if tag[0] == "V":
+        return dep == "sb" and all(parse.deps[child] == "pnc" for child in dependants)
+    return tag == "ADJD" and dep in ("sb", "oa", "da")
 
 
 def _retag_nouns(parse: Parse) -> None:
-    words, deps = parse.words, parse.deps
-    for token in [t for t, tag in enumerate(parse.tags) if tag in _MISTAKEN_FOR and words[t][0].isupper()]:
-        if tag := _noun_tag(parse, token):
-            parse.tags[token] = tag
+    for token in list(tokens_where(parse.tags, _MISTAKEN_FOR)):
+        if parse.words[token][0].isupper() and _is_noun(parse, token):
+            parse.tags[token] = "NN"
             if (article := _article(parse, token)) >= 0:
                 parse.morphs[token] = parse.morphs[article]
             # Taken for an adverb, it left its verb without a subject.
-            if deps[token] == "mo" and parse.tags[parse.heads[token]].endswith("FIN"):
-                deps[token] = "sb" if parse.child(parse.heads[token], "sb", "ep") < 0 else "mo"
+            verb = parse.heads[token]
+            lacks_subject = parse.tags[verb].endswith("FIN") and parse.child(verb, "sb", "ep") < 0
+            if parse.deps[token] == "mo" and lacks_subject:
+                parse.deps[token] = "sb"
 
 
 def _retag_lone_articles(parse: Parse) -> None:
@@ -57,14 +58,13 @@ def _retag_lone_articles(parse: Parse) -> None:
 
 def _retag_inclusive_forms(parse: Parse) -> None:
     marked = {word for word in set(parse.lower) if not word.isalpha() and re.search(rf"\w{_BOTH}", word)}
-    for token in tokens_where(parse.lower, marked) if marked else ():
+    if not marked:
+        return
+    for token in tokens_where(parse.lower, marked):
         for pattern, tag, plain in _INCLUSIVE:
             if pattern.fullmatch(parse.lower[token]):
-                parse.tags[token], parse.lower[token], parse.entities[token] = (
-                    tag,
-                    plain or parse.lower[token],
-                    "",
-                )
+                parse.tags[token], parse.entities[token] = tag, ""
+                parse.lower[token] = plain or parse.lower[token]
                 parse.any_gender.add(token)
                 if tag != "NN" and parse.deps[token] == "pnc":
                     parse.deps[token] = "nk"
@@ -78,7 +78,7 @@ def _retag_verbs(parse: Parse) -> None:
 
 
 def mend(parse: Parse) -> None:
-    """Apply all of these repairs."""
+    """Correct the tags of inclusive forms, and of nouns, verbs and pronouns that were missed."""
     _retag_inclusive_forms(parse)
     _retag_nouns(parse)
     _retag_verbs(parse)

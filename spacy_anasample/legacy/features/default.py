@@ -8,7 +8,7 @@ from ...candidates.pairs import Pairs
 from ...errors import unknown_choice
 from ...grammar.clauses import Function
 from ...grammar.forms import Form
-from ...grammar.lexicon import AGREEMENT_TRAITS, Trait, lexicon
+from ...grammar.lexicon import Trait, lexicon
 from ...grammar.markables import Markables
 from ...grammar.parse import MAX_CLIMB
 from ...grammar.pronouns import Kind
@@ -19,6 +19,7 @@ from ...support.registry import register
 from .constructions import construction_table
 from .dialogue import add_dialogue_features
 from .entities import add_entity_features
+from .grammar import AGREEMENT_TRAITS
 from .mention import Mentions
 from .recurrences import add_recurrences
 from .referring import anaphor_table

@@ -7,13 +7,14 @@ import numpy as np
 
 from ...grammar.clauses import Clause, ClauseType, Function
 from ...grammar.forms import Article, Form
-from ...grammar.lexicon import MEANING_TRAITS, Trait, lexicon
+from ...grammar.lexicon import Trait, lexicon
 from ...grammar.markables import Markables
 from ...grammar.parse import Parse
 from ...grammar.pronouns import Kind
 from ...scoring.features.table import FeatureTable
 from ...scoring.features.vocabulary import Vocabulary
 from ...support.arrays import Array, int_columns, one_of, product
+from .grammar import MEANING_TRAITS, preferences
 
 _CASES = {"Nom": 1, "Acc": 2, "Dat": 3, "Gen": 4}
 _ENTITIES = {"PER": 1, "ORG": 2, "LOC": 3, "MISC": 4}
@@ -103,7 +104,7 @@ class Mentions:
         """For each markable, the direction of the nouns that fit its place."""
         selectors = lexicon().vectors(self.selector)
         wanted = np.zeros_like(selectors)
-        for slot, matrix in enumerate(lexicon().preferences):
+        for slot, matrix in enumerate(preferences()):
             rows = self.slot == slot
             wanted[rows] = product(selectors[rows], matrix[:-1]) + matrix[-1]
         return wanted

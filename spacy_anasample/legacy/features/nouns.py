@@ -10,7 +10,7 @@ from ...candidates.pairs import Pairs
 from ...grammar.agreement import PLURAL, SINGULAR
 from ...grammar.clauses import Function
 from ...grammar.forms import Article, Form
-from ...grammar.lexicon import MEANING_TRAITS, Trait, lexicon
+from ...grammar.lexicon import Trait, lexicon
 from ...grammar.markables import Markables
 from ...grammar.persons import Person
 from ...grammar.pronouns import Kind
@@ -21,6 +21,7 @@ from ...scoring.features.vocabulary import Vocabulary
 from ...support.arrays import Array, int_columns, product, run_max
 from ...support.registry import register
 from ..speakers import speakers, voices_of
+from .grammar import MEANING_TRAITS
 from .table import GroupedTable
 
 _ENTITIES = {"PER": 1, "ORG": 2, "LOC": 3, "MISC": 4}

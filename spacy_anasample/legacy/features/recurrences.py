@@ -7,6 +7,7 @@ from ...grammar.forms import Form
 from ...grammar.lexicon import Trait, lexicon
 from ...scoring.features.table import FeatureTable
 from ...support.arrays import Array, RowsByKey
+from .grammar import restated
 from .mention import Mentions
 
 AHEAD_WORDS = 80
@@ -29,7 +30,7 @@ def _predicate(table: FeatureTable, pairs: Pairs) -> None:
     likeness[has_both] = 2 * np.einsum("nd,nd->n", *vectors)
     table.number("meaning.like_predicate", likeness)
     table.number("agreement.predicate", has_both & (m.likely[predicate] & m.likely[candidate] > 0))
-    table.number("meaning.restated", m.restated[pairs.anaphor] == candidate)
+    table.number("meaning.restated", m.shared(restated)[pairs.anaphor] == candidate)
     table.number("syntax.own_predicate", predicate == candidate)
 
 
