@@ -1,4 +1,4 @@
-"""The pipeline component: what spaCy sees."""
+"""The pipeline component `anaphora_resolver`, which resolves, trains and saves as spaCy expects."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -129,19 +129,19 @@ class AnaphoraResolver(Pipe):
         for doc in docs:
             check_annotation(doc)
         untidy = {
-            n: cleaned(doc, self._parse)
-            for n, doc in enumerate(docs)
+            number: cleaned(doc, self._parse)
+            for number, doc in enumerate(docs)
             if is_untidy(doc) and self._may_clean(doc)
         }
-        read = [untidy[number].copy if number in untidy else doc for number, doc in enumerate(docs)]
-        resolution = self.load().run(read, self.request).resolution
-        locators = {number: own.locate for number, own in untidy.items()}
+        tidy_docs = [untidy[number].copy if number in untidy else doc for number, doc in enumerate(docs)]
+        resolution = self.load().run(tidy_docs, self.request).resolution
+        locators = {number: cleaning.locate for number, cleaning in untidy.items()}
         found = records_by_doc(resolution, locators, self.rewrite_threshold)
         # Rewriting needs the good parse, which only the cleaned copy has.
         of_copies = records_by_doc(resolution, {}, self.rewrite_threshold) if untidy else []
-        for number, own in untidy.items():
-            store.write(own.copy, of_copies[number])
-            found[number] |= stored_plans(own)
+        for number, cleaning in untidy.items():
+            store.write(cleaning.copy, of_copies[number])
+            found[number] |= stored_plans(cleaning)
         return found
 
     def _neighbours(self) -> tuple[list[str], list[str]]:
@@ -218,7 +218,7 @@ class AnaphoraResolver(Pipe):
     def update(
         self, examples: Iterable[Example], *, losses: dict[str, float] | None = None, **kwargs: Any
     ) -> dict[str, float]:
-        """Learns nothing, and says so where gold links would otherwise be passed over in silence."""
+        """Refuse to pass over gold links in silence. The model learns in `initialize`, and not here."""
         if not self._is_fitted_here and any(clusters(example.reference) for example in examples):
             raise AnasampleError(
                 f"{self.name} is trained when it is initialised, which a sourced component never is. Give it "

@@ -34,11 +34,10 @@ def _with_short_errors(command: Callable[..., None]) -> Callable[..., None]:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise typer.Exit(141) from None
         except (AnasampleError, OSError) as error:
-            names_file = isinstance(error, OSError) and error.filename
-            message = (
-                f"{error.filename}: {error.strerror}." if isinstance(error, OSError) and names_file else error
-            )
-            warn(f"Error: {message}")
+            if isinstance(error, OSError) and error.filename:
+                warn(f"Error: {error.filename}: {error.strerror}.")
+            else:
+                warn(f"Error: {error}")
             raise typer.Exit(1) from None
 
     return run

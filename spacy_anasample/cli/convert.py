@@ -1,4 +1,4 @@
-"""`anasample convert`."""
+"""`anasample convert`: turn annotated corpora into gold Docs, or into an output format."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""`anasample explain`."""
+"""`anasample explain`: show why each pronoun of a text got its link."""
 
 from typing import Annotated
 
@@ -60,12 +60,11 @@ def explain(
     def named(row: int) -> str:
         return harmless(f"{m.span(row).text} ({m.head[row]})")
 
-    is_polite = np.array([phrase.is_pronoun for phrase in m.phrases], dtype=bool) & (
-        m.form == Form.OTHER_PERSON
-    )
-    is_asked = np.isin(m.kind, [KINDS.index(kind) for kind in kinds]) & (
-        m.is_pronoun | ("definite" in kinds) | (not m.full)
-    )
+    is_pronoun = np.array([phrase.is_pronoun for phrase in m.phrases], dtype=bool)
+    is_polite = is_pronoun & (m.form == Form.OTHER_PERSON)
+    is_asked = np.isin(m.kind, [KINDS.index(kind) for kind in kinds])
+    if m.full and "definite" not in kinds:
+        is_asked &= m.is_pronoun
     anaphors = np.flatnonzero(is_asked | is_polite).tolist()
     groups = {
         row: entity.members for entity in resolution.entities for row in entity.mentions if entity.members

@@ -81,7 +81,7 @@ def given_text(argument: str) -> str:
 
 
 def warn(message: object) -> None:
-    """One line on standard error."""
+    """Print one line on standard error."""
     typer.echo(harmless(" ".join(str(message).splitlines())), err=True)
 
 
@@ -96,7 +96,7 @@ def difference_line(found: dict[str, Any]) -> str:
 
 
 def plain_console() -> Console:
-    """Users' text is never read as markup."""
+    """A console that never reads users' text as markup."""
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = 120
@@ -104,7 +104,7 @@ def plain_console() -> Console:
 
 
 def print_table(title: str, header: list[str], rows: Iterable[Iterable[object]]) -> None:
-    """Numbers get separators, and all columns but the first are set to the right."""
+    """Print a table. Numbers get separators, and all columns but the first are set to the right."""
     table = Table(box=box.SIMPLE_HEAD, show_header=bool(header), pad_edge=False)
     for number, name in enumerate(header or ["", ""]):
         table.add_column(name, justify="right" if number else "left")

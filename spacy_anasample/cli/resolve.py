@@ -1,4 +1,4 @@
-"""`anasample resolve`."""
+"""`anasample resolve`: link the pronouns of users' files, and write them in one of the formats."""
 
 import json
 import os

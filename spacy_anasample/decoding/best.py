@@ -52,5 +52,5 @@ class Best:
     weighs_none: ClassVar[bool] = False
 
     def decode(self, ranking: Ranking, calibration: Calibration, threshold: float) -> Decisions:
-        """See `Decoder`."""
+        """Link each anaphor to its best candidate."""
         return link_best(ranking, calibration, threshold)

@@ -1,4 +1,4 @@
-"""Importing this registers the built-in decoders."""
+"""The built-in decoders, which register themselves when this is imported."""
 
 from .best import Best
 from .chains import Chains

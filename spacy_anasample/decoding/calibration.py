@@ -10,7 +10,7 @@ _SMALLEST = 1e-5
 
 @dataclass(frozen=True)
 class Calibration:
-    """Platt scaling: for each kind of anaphor, the slope and offset of a line over the log odds."""
+    """Corrects scores by Platt scaling: each kind of anaphor has a slope and an offset for its log odds."""
 
     lines: dict[str, tuple[float, float]] = field(default_factory=dict)
 

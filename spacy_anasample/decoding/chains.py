@@ -23,7 +23,10 @@ from .decoder import DecoderSettings
 from .groups import members_by_rule, members_by_score
 from .vetoes import Entities, PartialEntity
 
-NEGLIGIBLE, HOPELESS = 0.008, 0.2
+# A candidate with a smaller share is not looked at.
+NEGLIGIBLE = 0.008
+# A noun is new if all of its candidates together get less than this part of the threshold.
+HOPELESS = 0.2
 # The score of a link that grammar makes, such as that of a repeated name.
 BY_GRAMMAR = 0.95
 # A first name and a surname are joined for the rest of the text, so that takes more than the threshold.
@@ -46,7 +49,7 @@ class Chains:
     weighs_none: ClassVar[bool] = True
 
     def decode(self, ranking: Ranking, calibration: Calibration, threshold: float) -> Decisions:
-        """See `Decoder`."""
+        """Build the entities of a batch from left to right."""
         return ChainsPass(ranking, calibration, threshold, self.settings).decide()
 
 

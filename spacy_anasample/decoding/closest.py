@@ -12,6 +12,6 @@ class Closest(Best):
     """A `Decoder` for which a pair over the model's own threshold hides all that lie behind it."""
 
     def decode(self, ranking: Ranking, calibration: Calibration, threshold: float) -> Decisions:
-        """See `Decoder`."""
+        """Link each anaphor to the nearest candidate that the scorer accepts."""
         is_hidden = ranking.pairs.nearer(ranking.scores > self.settings.threshold) > 0
         return link_best(ranking.select(~is_hidden), calibration, threshold)

@@ -31,4 +31,4 @@ class Decoder(Protocol):
         """Whether it wants "no antecedent" among each anaphor's candidates, and shares that add up to 1."""
 
     def decode(self, ranking: Ranking, calibration: Calibration, threshold: float) -> Decisions:
-        """No link has a calibrated score below the threshold."""
+        """Decide on links and entities. No link has a calibrated score below the threshold."""

@@ -63,7 +63,10 @@ class Resolution:
     unlinked: list[int] = field(default_factory=list)  # the pronouns that were asked for and have no link
 
     def narrowed(self, kinds: Collection[str], whole: bool) -> "Resolution":
-        """Only the links of some kinds. Unless they are wanted `whole`, entities keep what those need."""
+        """This resolution with only the links of some kinds.
+
+        Unless they are wanted `whole`, entities keep only the mentions that those links need.
+        """
         m, wanted = self.markables, {Kind(KINDS.index(kind)) for kind in kinds}
         links = [link for link in self.links if link.kind in wanted and self._is_shown(link, wanted)]
         needed = {row for link in links for row in (link.anaphor, link.antecedent)}

@@ -55,11 +55,8 @@ class Entities:
     def __init__(self, m: Markables) -> None:
         self._m, self._of = m, dict[int, PartialEntity]()
         self._values, self._is_person = (column.tolist() for column in m.shared(sureness))
-        self._forms, self._likely, self._is_noun = (
-            m.form.tolist(),
-            m.likely.tolist(),
-            m.is_noun_phrase.tolist(),
-        )
+        self._forms, self._likely = m.form.tolist(), m.likely.tolist()
+        self._is_noun = m.is_noun_phrase.tolist()
         self._rivals = rivals(m)
         for turn in m.turns:
             if (row := m.simple_at.get(turn.speaker)) is not None:
@@ -83,7 +80,7 @@ class Entities:
             grammatical, names = self._likely[row] if is_titled else 0, (m.bearers[row],)
             return PartialEntity([row], grammatical, values, is_settled=True, is_person=True, names=names)
         grammatical = self._likely[row] if is_person else values
-        members = tuple(m.simple_at[head] for head in m.phrases[row].conjuncts if head in m.simple_at)
+        members = tuple(m.conjuncts(row))
         entity = PartialEntity(
             [row], grammatical, values, is_settled=False, is_person=is_person, members=members
         )
@@ -95,13 +92,13 @@ class Entities:
         return [entity for row, entity in self._of.items() if entity.rows[0] == row and len(entity.rows) > 1]
 
     def disagree(self, one: PartialEntity, other: PartialEntity) -> bool:
-        """Two nouns need only the same number: `die Firma` can be `der Konzern`."""
+        """Whether gender or number keep two entities apart. `die Firma` can be `der Konzern`, though."""
         if not (one.has_noun and other.has_noun):
             return not one.allowed & other.allowed
         are_known_people = one.is_settled and other.is_settled and one.is_person and other.is_person
-        return not (
-            one.natural & other.natural if are_known_people else _numbers(one.allowed) & other.allowed
-        )
+        if are_known_people:
+            return not one.natural & other.natural
+        return not _numbers(one.allowed) & other.allowed
 
     def are_rivals(self, one: PartialEntity, other: PartialEntity) -> bool:
         """Whether any two of their mentions are arguments of one verb, or a phrase and its part."""
@@ -171,7 +168,9 @@ def enforce_known(m: Markables, decided: Decisions) -> None:
                 del decided.chosen[row]
             by_entry.setdefault((int(m.doc[row]), entry), []).append(row)
     decided.sets = [*sets, *by_entry.values()]
-    for rows in by_entry.values() if m.full else ():
+    if not m.full:
+        return
+    for rows in by_entry.values():
         for earlier, row in pairwise(sorted(row for row in rows if row in m.known)):
             if m.function[row] != Function.APPOSITION and m.kind[row] != Kind.NONE:
                 decided.chosen[row] = [Option(earlier, 1.0)]

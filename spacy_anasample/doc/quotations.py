@@ -29,7 +29,7 @@ class Quotation:
 
 
 def get_quotations(doc: Doc) -> list[Quotation]:
-    """`doc._.anaphora_quotations`."""
+    """The quotations and labelled turns of a Doc, for `doc._.anaphora_quotations`."""
     records = [(at, QuotationRecord(*fields)) for at, here in read_all(doc, QUOTATIONS) for fields in here]
     entities, numbers = get_entities(doc) if records else [], index_of(doc).by_identity
 

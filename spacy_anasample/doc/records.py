@@ -49,7 +49,7 @@ def _add(records: Records, slot: Key, record: tuple[Any, ...]) -> None:
 def records_by_doc(
     resolution: Resolution, locators: Mapping[int, Locate], rewrite_threshold: float = REWRITE_THRESHOLD
 ) -> list[Records]:
-    """One set of records for each Doc of the batch. That of a cleaned copy is for the user's own Doc."""
+    """The records for each Doc of a batch. `locators` lead from a cleaned copy to the user's own Doc."""
     m = resolution.markables
     offsets = m.parse.characters.tolist()
     docs: list[int] = m.doc.tolist()

@@ -89,7 +89,7 @@ class PlanRecord(NamedTuple):
 
 
 def checksum(text: str) -> int:
-    """What a place keeps of its text."""
+    """The checksum by which a place knows its text again."""
     return zlib.crc32(text.encode("utf-8", "surrogatepass"))
 
 
@@ -190,6 +190,6 @@ def span_at(doc: Doc, origin: int, place: Place) -> Span | None:
 
 
 def word_at(doc: Doc, origin: int, place: Place) -> Span | None:
-    """The same for a pronoun, which is gone once a merge has made its token larger."""
+    """The tokens of a pronoun, or None once a merge has made its token larger."""
     span, (_, length, _) = span_at(doc, origin, place), place
     return span if span is not None and span.end_char - span.start_char == length else None

@@ -115,15 +115,19 @@ def _cluster(address: str) -> Iterator[Runner]:
 def processed(
     items: Iterable[Item], first: int, settings: Settings, cores: int, scheduler: str | None, answers: bool
 ) -> Iterator[tuple[Batch, Results]]:
-    """Each batch with its results. One that `answers` does not wait for more input to fill a batch."""
+    """Resolve the items, and give each batch with its results.
+
+    With `answers`, a batch starts when the input pauses, even if it is not full.
+    """
     run, under_way = uuid.uuid4().hex, deque[Batch]()
 
     def jobs(burst: Iterable[Item]) -> Iterator[Job]:
         nonlocal first
         for batch in batches(burst):
             under_way.append(batch)
+            job = partial(process, settings, run, first, batch)
             first += len(batch)
-            yield partial(process, settings, run, first - len(batch), batch)
+            yield job
 
     with _cluster(scheduler) if scheduler else _cores(cores) as runner:
         for burst in bursts(items) if answers else [iter(items)]:

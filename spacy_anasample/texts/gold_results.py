@@ -66,6 +66,16 @@ def _speeches(m: Markables, sets: list[list[int]]) -> list[Speech]:
     return speeches
 
 
+def _first_noun(m: Markables, rows: list[int]) -> int:
+    return next((row for row in rows if m.is_noun_phrase[row]), rows[0])
+
+
+def _with_sentences(doc: Doc) -> Result:
+    result = Result(Text(str(gold.about(doc)["id"]), doc.text, ""))
+    result.add_sentences(doc, unmoved)
+    return result
+
+
 def resolved_result(doc: Doc, known: Known | None, rewrite: bool) -> Result:
     """What `resolve` would give if the model had found the gold chains, each link with the score 1."""
     m = Markables([doc], gold.MARKABLES, full=True, known=known)
@@ -76,7 +86,7 @@ def resolved_result(doc: Doc, known: Known | None, rewrite: bool) -> Result:
             taken.update(rows)
     decided = Decisions(sets, groups=labels.groups, speeches=_speeches(m, sets))
     for rows in sets:
-        first = next((row for row in rows if m.is_noun_phrase[row]), rows[0])
+        first = _first_noun(m, rows)
         anaphors = (row for row in rows if row != first and m.kind[row] != Kind.NONE)
         decided.chosen |= {row: [Option(first, 1.0)] for row in anaphors}
     resolution = assemble(m, decided)
@@ -84,16 +94,17 @@ def resolved_result(doc: Doc, known: Known | None, rewrite: bool) -> Result:
     wanted = {*taken, *(row for speech in decided.speeches for row in speech.people)}
     wanted.update(labels.groups, *labels.groups.values())
     entities = [entity for entity in resolution.entities if entity.mentions[0] in wanted]
-    store.write(copy := doc.copy(), *records_by_doc(replace(resolution, entities=entities), {}))
-    result = Result(Text(str(gold.about(doc)["id"]), doc.text, ""))
+    (records,) = records_by_doc(replace(resolution, entities=entities), {})
+    copy = doc.copy()
+    store.write(copy, records)
+    result = _with_sentences(doc)
     result.add(copy, unmoved, rewrite)
-    result.add_sentences(doc, unmoved)
     return result
 
 
 def result_of(doc: Doc) -> Result:
     """The chains, the singletons, and the pronouns that are marked as referring to nothing."""
-    result = Result(Text(str(gold.about(doc)["id"]), doc.text, ""))
+    result = _with_sentences(doc)
     for group in _entities(doc):
         mentions = {
             (span.start_char, max(span.end_char, span.start_char)): ""
@@ -105,12 +116,11 @@ def result_of(doc: Doc) -> Result:
     result.unlinked = [
         (span.start_char, span.end_char) for span in marked if span.label_ == gold.NON_REFERRING
     ]
-    result.add_sentences(doc, unmoved)
     return result
 
 
 def jsonl_line(doc: Doc) -> str:
-    """Whole chains where the corpus has them, and else links."""
+    """A gold Doc as a line of JSONL, with whole chains where the corpus has them, and else links."""
     m, about = Markables([doc], gold.MARKABLES, full=True), gold.about(doc)
     labels = Labels(m, [doc])
 
@@ -119,9 +129,9 @@ def jsonl_line(doc: Doc) -> str:
 
     def head(row: int) -> dict[str, Extent]:
         phrase = m.phrases[row]
-        return {"head": word(phrase.head)} | (
-            {"last": word(phrase.conjuncts[-1])} if phrase.conjuncts else {}
-        )
+        if phrase.conjuncts:
+            return {"head": word(phrase.head), "last": word(phrase.conjuncts[-1])}
+        return {"head": word(phrase.head)}
 
     def link(row: int, chain: list[int]) -> dict[str, Any]:
         nouns = [other for other in chain if m.is_noun_phrase[other]] or chain[:1]
@@ -140,9 +150,7 @@ def jsonl_line(doc: Doc) -> str:
     chains = [sorted({mention.row for mention in chain if mention.row >= 0}) for chain in labels.chains]
     record: dict[str, Any] = {"id": about["id"], "source": about["source"], "text": doc.text}
     if about.get("coverage") == "partial":
-        firsts = {
-            next((row for row in chain if m.is_noun_phrase[row]), chain[0]) for chain in filter(None, chains)
-        }
+        firsts = {_first_noun(m, chain) for chain in filter(None, chains)}
         record["links"] = [link(row, chain) for chain in chains for row in chain if row not in firsts]
         record["unlinked"] = with_status(Status.NON_REFERRING)
     else:

@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 from ..corpora.marked import parse_marked
 from ..errors import AnasampleError, bad_file
 from ..support import streams
-from .items import Item, Markup, Problem, Text
+from .items import Item, Markup, Problem, Text, encodable
 from .readers.conllu import read_conllu
 from .readers.html import html_prose
 from .readers.mail import mail_prose
@@ -82,7 +82,7 @@ class Source(NamedTuple):
 
     @property
     def kind(self) -> InputKind | None:
-        """What its suffix says."""
+        """The kind of input that its suffix names, if any."""
         return KIND_BY_SUFFIX.get(streams.suffix_of(self.path))
 
 
@@ -161,7 +161,7 @@ def list_sources(paths: list[Path]) -> list[Source]:
 def read_texts(sources: list[Source], kind: InputKind | None = None, field: str = "text") -> Iterator[Item]:
     """The texts of the sources, each of the given kind or else that of its suffix."""
     for source in sources:
-        name, is_piped = source.name.encode("utf-8", "replace").decode(), source.path == STANDARD_INPUT
+        name, is_piped = encodable(source.name), source.path == STANDARD_INPUT
         origin = Origin(name, "standard input" if is_piped else name, field)
         try:
             piped = streams.unpacked(cast(io.BufferedIOBase, sys.stdin.buffer), origin.place)

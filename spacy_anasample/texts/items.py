@@ -9,6 +9,11 @@ from .layouts import PROSE, JsonObject, Layout, Row
 Extent = tuple[int, int]
 
 
+def encodable(text: str) -> str:
+    """A text that UTF-8 can hold. A file's name may have bytes that were never decoded."""
+    return text.encode("utf-8", "replace").decode()
+
+
 class Word(NamedTuple):
     """A row of CoNLL-U."""
 

@@ -19,7 +19,10 @@ from .items import Item
 
 
 class Journal:
-    """Beside `NAME` lie the hidden draft, and a note of how much of it is safe and which input made it."""
+    """Writes an output file so that an interrupted run can resume.
+
+    Beside the file lie a hidden draft, and a note of how much of it is safe and which input made it.
+    """
 
     def __init__(self, output: Path, settings: str, force: bool = False) -> None:
         self.output = output = output.resolve()

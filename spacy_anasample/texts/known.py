@@ -1,4 +1,4 @@
-"""The table of `--known`."""
+"""Read the table of names that `--known` gives."""
 
 import json
 from difflib import get_close_matches

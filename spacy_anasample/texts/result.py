@@ -20,7 +20,7 @@ Move = Callable[[int, int], Extent]
 
 
 class PlainLink(NamedTuple):
-    """The fields of `Link.to_dict()`, and the candidates' words for the page."""
+    """A link with no Doc behind it: the fields of `Link.to_dict()`, and its candidates' words."""
 
     pronoun: Extent
     antecedent: Extent
@@ -33,7 +33,7 @@ class PlainLink(NamedTuple):
 
 
 class PlainQuotation(NamedTuple):
-    """The fields of `Quotation.to_dict()`."""
+    """A quotation with no Doc behind it: the fields of `Quotation.to_dict()`."""
 
     span: Extent
     speaker: int | None
@@ -55,7 +55,7 @@ class PlainEntity:
     members: list[int] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
-        """As `Entity.to_dict()`."""
+        """The JSON form, which is that of `Entity.to_dict()`."""
         return vars(self) | {"mentions": list(self.mentions)}
 
 
@@ -75,12 +75,12 @@ class Result:
         """Take in the resolved Doc of the text, or of its next part."""
         ids = self._add_entities(doc, move)
         for link in get_links(doc):
-            told = link.to_dict()
-            if told["entity_id"] is not None:
-                told |= {key: move(*told[key]) for key in ("pronoun", "antecedent", "head")}
-                told |= {"entity_id": ids[told["entity_id"]]}
+            fields = link.to_dict()
+            if fields["entity_id"] is not None:
+                fields |= {key: move(*fields[key]) for key in ("pronoun", "antecedent", "head")}
+                fields["entity_id"] = ids[fields["entity_id"]]
                 candidates = [(one_line(span.text), score) for span, score in link.candidates]
-                self.links.append(PlainLink(**told, candidates=candidates))
+                self.links.append(PlainLink(**fields, candidates=candidates))
         for quotation in get_quotations(doc):
             speaker, addressee = (ids[e.id] if e else None for e in (quotation.speaker, quotation.addressee))
             extent = move(quotation.span.start_char, quotation.span.end_char)
@@ -99,9 +99,10 @@ class Result:
         for entity, outline in zip(get_entities(doc), index_of(doc).outlines, strict=True):
             plain = earlier.get(entity.label) if "name" in outline.kinds.values() else None
             if plain is None:
-                told = entity.to_dict()
-                told.update(id=len(self.entities), mentions={}, members=[])
-                self.entities.append(plain := PlainEntity(**told))
+                fields = entity.to_dict()
+                fields.update(id=len(self.entities), mentions={}, members=[])
+                plain = PlainEntity(**fields)
+                self.entities.append(plain)
             extents = (move(span.start_char, span.end_char) for span in entity.mentions)
             plain.mentions.update(zip(extents, outline.kinds.values(), strict=True))
             found.append((plain, entity.members))
@@ -135,9 +136,8 @@ class Result:
         cuts = {0, len(text), *cuts, *opening, *ends, *(offset for extent in links for offset in extent)}
         around: list[tuple[int, int]] = []
         for start, stop in pairwise(sorted(cuts)):
-            around = [(end, n) for end, n in around if end > start] + sorted(
-                opening.get(start, ()), reverse=True
-            )
+            around = [(end, entity) for end, entity in around if end > start]
+            around += sorted(opening.get(start, ()), reverse=True)
             _, innermost = around[-1] if around else (0, None)
             link = links.get((start, stop))
             number = link.entity_id if link else innermost
@@ -147,22 +147,14 @@ class Result:
 def _words(sentence: Span, move: Move) -> list[Word]:
     tokens, words = [token for token in sentence if not token.is_space], []
     numbers = {token.i: number for number, token in enumerate(tokens, 1)}
-    for t in tokens:
-        head, extent = numbers.get(t.head.i, 0) if t.head != t else 0, move(t.idx, t.idx + len(t))
-        is_joined = not t.whitespace_ and t.i + 1 < len(t.doc) and not t.nbor().is_space
-        misc = "SpaceAfter=No|" * is_joined + "TokenRange={}:{}".format(*extent)
-        cells = (
-            numbers[t.i],
-            t.text,
-            t.lemma_,
-            t.pos_,
-            t.tag_,
-            t.morph,
-            head,
-            t.dep_ if head else "root",
-            "",
-            misc,
-        )
+    for token in tokens:
+        head = 0 if token.head == token else numbers.get(token.head.i, 0)
+        extent = move(token.idx, token.idx + len(token))
+        misc = "TokenRange={}:{}".format(*extent)
+        if not token.whitespace_ and token.i + 1 < len(token.doc) and not token.nbor().is_space:
+            misc = f"SpaceAfter=No|{misc}"
+        tagging = (token.lemma_, token.pos_, token.tag_, token.morph)
+        cells = (numbers[token.i], token.text, *tagging, head, token.dep_ if head else "root", "", misc)
         words.append(Word([" ".join(str(cell).split()) or "_" for cell in cells], extent))
     return words
 

@@ -42,7 +42,7 @@ class Settings:
 
 
 class Tools(NamedTuple):
-    """The resolver stands apart from the parser, since it reads a long text whole."""
+    """The loaded parser and resolver. They stand apart, since the resolver reads a long text whole."""
 
     parser: Language
     resolver: AnaphoraResolver
@@ -91,22 +91,24 @@ def _way_back(clean: CleanText, offset: int) -> Move:
 
 def _parsed(parser: Language, texts: list[Text]) -> tuple[Iterator[Doc], list[tuple[int, Move]]]:
     """Each part of each text, and for each the text's number and the way back to its characters."""
-    given = {
-        n: _given_tokens(parser, t.text, t.sentences) for n, t in enumerate(texts) if t.sentences is not None
-    }
-    cleaned = {number: CleanText(text.text) for number, text in enumerate(texts) if number not in given}
-    parts = [
-        (n, clean, *part) for n, clean in cleaned.items() for part in pieces.cut(clean.text, PART_CHARACTERS)
-    ]
-    docs = pieces.parse_all(parser, (clean.text[start:end] for _, clean, start, end in parts))
-    ways = [(number, _way_back(clean, start)) for number, clean, start, _ in parts]
-    return chain(given.values(), docs), [*((number, unmoved) for number in given), *ways]
+    given, parts = list[Doc](), list[str]()
+    given_ways, ways = list[tuple[int, Move]](), list[tuple[int, Move]]()
+    for number, text in enumerate(texts):
+        if text.sentences is not None:
+            given.append(_given_tokens(parser, text.text, text.sentences))
+            given_ways.append((number, unmoved))
+            continue
+        clean = CleanText(text.text)
+        for start, end in pieces.cut(clean.text, PART_CHARACTERS):
+            parts.append(clean.text[start:end])
+            ways.append((number, _way_back(clean, start)))
+    return chain(given, pieces.parse_all(parser, parts)), given_ways + ways
 
 
 def resolve_texts(
     tools: Tools, texts: list[Text], with_words: bool = False, rewrite: bool = False
 ) -> list[Result]:
-    """One result for each text."""
+    """Clean, parse and resolve texts, and give one result for each."""
     results = [Result(text, sentences=list(text.sentences or ())) for text in texts]
     docs, ways = _parsed(tools.parser, texts)
     resolved = (doc for batch in batches_of(docs) for doc in tools.resolver.pipe(batch))
@@ -134,9 +136,7 @@ def _formatted(
             number: writer.document(result, number)
             for (number, _), result in zip(numbered, results, strict=True)
         }
-    except (
-        Exception
-    ) as error:  # one text must not cost the others; it is reported, and the exit status shows it
+    except Exception as error:  # one text must not cost the others, so it is reported in its place
         if len(numbered) > 1:
             return {n: found for one in numbered for n, found in _formatted(tools, settings, [one]).items()}
         ((number, text),) = numbered
@@ -145,7 +145,7 @@ def _formatted(
 
 
 def process(settings: Settings, run: str, first: int, items: list[Item]) -> list[str | Problem]:
-    """`first` is the number of the first item in the whole run."""
+    """Resolve and format a batch, whose first item has the number `first` in the whole run."""
     numbered = [(number, item) for number, item in enumerate(items, first) if isinstance(item, Text)]
     with _LOCK:
         done = _formatted(_tools(settings, run), settings, numbered) if numbered else {}

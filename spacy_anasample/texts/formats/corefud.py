@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from ...corpora.heads import NOMINAL_TAGS, head_place
-from ..items import Sentence, Word
+from ..items import Sentence, Word, encodable
 from ..result import Result
 
 _DECLARATION = "# global.Entity = eid-etype-head-other"
@@ -28,25 +28,24 @@ def _coreference(result: Result, number: int) -> dict[Place, list[str]]:
             if extent and cells[0].isdecimal():
                 starts.setdefault(min(extent), (s, w))
                 ends[max(extent)] = s, w
-    mentions = [
-        (s, first, -last, entity.id)
-        for entity in result.entities
-        for start, end in entity.mentions
-        if start in starts and end in ends
-        for (s, first), (same, last) in [(starts[start], ends[end])]
-        if s == same
-    ]
+    mentions = []
+    for entity in result.entities:
+        for start, end in entity.mentions:
+            if start in starts and end in ends:
+                (s, first), (last_sentence, last) = starts[start], ends[end]
+                if s == last_sentence:
+                    mentions.append((s, first, -last, entity.id))  # the longer one sorts first
     opening, single, closing = (defaultdict[Place, str](str) for _ in range(3))
     names, added = {n: f"d{number + 1}.e{n + 1}" for *_, n in mentions}, defaultdict[Place, list[str]](list)
     unseen = {entity.id: entity.members for entity in result.entities}
-    for s, first, minus_last, entity in sorted(mentions):
-        name, last = names[entity], -minus_last
+    for s, first, minus_last, entity_id in sorted(mentions):
+        name, last = names[entity_id], -minus_last
         if first == last:
             single[s, first] += f"({name}--1)"
         else:
             opening[s, first] += f"({name}--{_head(result.sentences[s].words[first : last + 1])}"
             closing[s, last] = f"{name})" + closing[s, last]
-        members = [f"{names[member]}<{name}" for member in unseen.pop(entity, ()) if member in names]
+        members = [f"{names[member]}<{name}" for member in unseen.pop(entity_id, ()) if member in names]
         if len(members) > 1:
             added[s, first] = [f"SplitAnte={','.join(members)}"]
     for at in {*opening, *single, *closing}:
@@ -57,9 +56,9 @@ def _coreference(result: Result, number: int) -> dict[Place, list[str]]:
 
 def _comments(result: Result, sentence: Sentence, number: int, place: int) -> list[str]:
     if result.source.sentences is None:
-        name = " ".join(result.source.name.encode("utf-8", "replace").decode().split())
+        name = " ".join(encodable(result.source.name).split())
         text = "".join(
-            form + " " * ("SpaceAfter=No" not in misc) for (_, form, *_, misc), _ in sentence.words
+            form if "SpaceAfter=No" in misc else f"{form} " for (_, form, *_, misc), _ in sentence.words
         )
         comments = [f"# sent_id = d{number + 1}.s{place + 1}", f"# text = {text.rstrip()}"]
         return comments if place else [f"# newdoc id = {name}", _DECLARATION, *comments]

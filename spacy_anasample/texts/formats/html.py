@@ -7,7 +7,7 @@ from pathlib import Path
 from zlib import crc32
 
 from ...grammar.words import WORDS
-from ..items import Extent
+from ..items import Extent, encodable
 from ..result import PlainEntity, PlainLink, Result
 
 MOST_LISTED, RUNNERS_UP = 30, 3
@@ -118,7 +118,7 @@ def section(result: Result, number: int) -> str:
             blocks.append(f'<h3 id="{anchor}">{content}</h3>')
         else:
             blocks.append(f'<p class="{" ".join(f"e{rank}-in" for rank in sorted(present))}">{content}</p>')
-    name = result.source.name.encode("utf-8", "replace").decode()
+    name = encodable(result.source.name)
     top = [
         f"<h2>{escape(name)}</h2>" if name else "",
         _legend(listed) if listed else "",

@@ -1,4 +1,4 @@
-"""A line a text, in the shape that `anasample train` reads."""
+"""JSONL output: a line for each text, in the shape that `anasample train` reads."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -7,7 +7,7 @@ from ..result import Result
 
 
 def escaped(text: str) -> str:
-    """With a backslash before the text's own brackets, bars and backslashes."""
+    """The text with a backslash before its own brackets, bars and backslashes."""
     return re.sub(r"[][|\\]", r"\\\g<0>", text)
 
 
@@ -17,18 +17,27 @@ def _labels(result: Result) -> dict[Extent, str]:
 
 
 def document(result: Result, number: int) -> str:
-    """Each text but the first opens with a line `[# name]`. Brackets must nest, so a crossing one is cut."""
-    text, labels, pieces, done = result.source.text, _labels(result), [], 0
-    opened: list[tuple[int, str]] = []
-    for start, end in [*sorted(labels, key=lambda extent: (min(extent), -max(extent))), (len(text), -1)]:
-        while opened and (closing := opened[-1])[0] <= start:
-            stop, label = closing
-            pieces += [escaped(text[done:stop]), f"|{label}]"]
+    """One text with brackets around its mentions. They must nest, so a crossing one is cut.
+
+    Each text but the first opens with a line `[# name]`.
+    """
+    text, labels, pieces, done = result.source.text, _labels(result), list[str](), 0
+    opened: list[tuple[int, str]] = []  # the end and the label of each open bracket
+
+    def write_up_to(offset: int) -> None:
+        nonlocal done
+        while opened and opened[-1][0] <= offset:
+            stop, label = opened.pop()
+            pieces.append(f"{escaped(text[done:stop])}|{label}]")
             done = stop
-            opened.pop()
-        pieces += [escaped(text[done:start]), "[" * (end >= 0)]
-        done = start
-        if end >= 0:
-            opened.append((min([end, *(stop for stop, _ in opened[-1:])]), labels[start, end]))
+        pieces.append(escaped(text[done:offset]))
+        done = offset
+
+    for start, end in sorted(labels, key=lambda extent: (min(extent), -max(extent))):
+        write_up_to(start)
+        pieces.append("[")
+        stop = min(end, opened[-1][0]) if opened else end
+        opened.append((stop, labels[start, end]))
+    write_up_to(len(text))
     heading = f"\n[# {escaped(' '.join(result.source.name.split()))}]\n" if number else ""
     return heading + "".join(pieces)

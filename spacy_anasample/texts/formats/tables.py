@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...grammar.pronouns import KINDS
-from ..items import Extent
+from ..items import Extent, encodable
 from ..result import PlainEntity, PlainQuotation, Result
 
 _KINDS = [*KINDS, "indefinite", "other"]
@@ -25,7 +25,7 @@ def _cell(value: object) -> object:
         return str(value).replace(".", ",")
     if not isinstance(value, str):
         return value
-    text = " ".join(value.encode("utf-8", "replace").decode().split())
+    text = " ".join(encodable(value).split())
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text  # or it would be a formula
 
 

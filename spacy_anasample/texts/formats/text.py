@@ -20,12 +20,12 @@ def _as_lines(text: str) -> str:
 
 
 def plain(result: Result, number: int) -> str:
-    """For a file or a pipe."""
+    """The text with each pronoun's entity in brackets, for a file or a pipe."""
     return _as_lines("".join(segment + _note(link) for segment, _, link in result.segments()))
 
 
 def rewritten(result: Result, number: int) -> str:
-    """A record stays a record, and Markdown stays Markdown."""
+    """The text with its pronouns replaced. A record stays a record, and Markdown stays Markdown."""
     source, replacements = result.source, result.replacements or []
     if source.record:
         return source.record.with_text(applied(source.text, replacements))
@@ -37,7 +37,7 @@ def rewritten(result: Result, number: int) -> str:
 
 
 def coloured(result: Result, number: int) -> str:
-    """For a terminal, with a colour for each entity."""
+    """The text with the same brackets and a colour for each entity, for a terminal."""
     pieces = [typer.style(f"\n{harmless(result.source.name)}\n", underline=True)] if number else []
     for segment, entity, link in result.segments():
         if entity is None:

@@ -43,19 +43,18 @@ def _tokens(result: Result) -> list[list[Extent]]:
 
 
 def document(result: Result, number: int) -> str:
-    """A pronoun with no link is a chain of its own, of the type `none`."""
+    """One text as a WebAnno file. A pronoun with no link is a chain of its own, of the type `none`."""
     if number:
         raise AnasampleError("WebAnno holds one text a file. Give this text a run of its own.")
     text, sentences = result.source.text, _tokens(result)
-    units = [0, *accumulate(1 + (character > "\uffff") for character in text)]  # offsets count UTF-16
+    units = [0, *accumulate(2 if character > "\uffff" else 1 for character in text)]  # of UTF-16
     starts = [start for tokens in sentences for start, _ in tokens]
     chains = [entity.mentions for entity in result.entities]
     in_chains = {extent for mentions in chains for extent in mentions}
     chains += [{extent: NO_ANTECEDENT} for extent in result.unlinked if extent not in in_chains]
     relations, types = defaultdict[int, list[str]](list), defaultdict[int, list[str]](list)
-    empty: dict[
-        int, list[tuple[int, str, str]]
-    ] = {}  # mentions with no words, by the token that they stand at
+    # The mentions with no words, by the token that they stand at.
+    empty: dict[int, list[tuple[int, str, str]]] = {}
     for chain, mentions in enumerate(chains, 1):
         for place, ((start, end), kind) in enumerate(mentions.items(), 1):
             if start == end:
@@ -68,8 +67,9 @@ def document(result: Result, number: int) -> str:
     for count, (tokens, following) in enumerate(pairwise([*sentences, [(len(text), 0)]]), 1):
         # What stands between two sentences goes with the first, so that the text comes back unchanged.
         (first, _), (stop, _) = tokens[0], following[0]
-        is_one_space = stop < len(text) and text[max(tokens[-1]) : stop] == " "
-        own = text[first : stop - is_one_space]
+        if stop < len(text) and text[max(tokens[-1]) : stop] == " ":
+            stop -= 1
+        own = text[first:stop]
         lines += [f"#Text={_escaped(line, _IN_TEXT)}" for line in own.split("\n")]
         for place, (start, end) in enumerate(tokens, 1):
             cells = ["|".join(column[start]) or "_" for column in (relations, types)]
@@ -78,4 +78,6 @@ def document(result: Result, number: int) -> str:
             for part, (offset, *labels) in enumerate(empty.get(start, ()), 1):
                 lines.append("\t".join([f"{count}-{place}.{part}", f"{offset}-{offset}", "", *labels, ""]))
         lines.append("")
-    return "\n".join(lines) + "\n" * (not sentences)
+    if not sentences:
+        lines.append("")
+    return "\n".join(lines)

@@ -21,7 +21,8 @@ def _document(sentences: list[Block], origin: Origin) -> Text:
             _, kind, last = token["id"] if isinstance(token["id"], tuple) else (0, "", token["id"])
             if kind != "." and (kind == "-" or last > fused_until):
                 extent, fused_until = (length, length + len(token["form"])), last
-                pieces.append(token["form"] + " " * ("SpaceAfter=No" not in token["misc"].split("|")))
+                space = "" if "SpaceAfter=No" in token["misc"].split("|") else " "
+                pieces.append(token["form"] + space)
                 length += len(pieces[-1])
             words.append(Word(cells, None if kind == "." else extent))
         kept.append(Sentence(sentence.comments, words))

@@ -22,7 +22,7 @@ _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
 def inline_code(code: str) -> str:
-    """A name such as `nginx` stays in its sentence. Anything that could pass for a pronoun does not."""
+    """What code in a sentence becomes: a name such as `nginx` stays, and all else is `…`."""
     is_name = re.fullmatch(r"\S{1,60}", code) and (PERSONAL | POSSESSIVE).isdisjoint(
         re.findall(r"\w+", code.lower())
     )
@@ -78,7 +78,7 @@ def _pruned(page: str) -> Any:
 
 
 def html_prose(page: str) -> str:
-    """Blocks are paragraphs. Code, navigation, footnote marks, and hidden or deleted text are left out."""
+    """The text of a page, without code, navigation, footnote marks, and hidden or deleted text."""
     from inscriptis import Inscriptis
     from inscriptis.css_profiles import CSS_PROFILES
     from inscriptis.model.config import ParserConfig

@@ -31,9 +31,8 @@ def _heading(message: EmailMessage) -> str:
 def _body(message: EmailMessage, subtype: str) -> str:
     if (part := message.get_body((subtype,))) is None:
         return ""
-    if transfer := part[
-        "Content-Transfer-Encoding"
-    ]:  # with a space or a comment after it, it would be ignored
+    # With a space or a comment after it, the encoding would be ignored.
+    if transfer := part["Content-Transfer-Encoding"]:
         part.replace_header("Content-Transfer-Encoding", transfer.cte)
     content = cast(bytes, part.get_payload(decode=True))
     charset = part.get_content_charset("us-ascii")

@@ -43,7 +43,9 @@ class Origin:
                 raise AnasampleError(f"expected an object with a string under {self.field!r}.")
             own = self.text_field(record)
             with json_errors(is_line=True):
-                values = {k: Verbatim() if k == own == "text" else to_json(v) for k, v in record.items()}
+                values = {
+                    k: Verbatim() if k == own and k == "text" else to_json(v) for k, v in record.items()
+                }
             fields = {key: value for key, value in values.items() if value}
             if own is None:
                 raise self.missing_field(record)
@@ -56,12 +58,12 @@ class Origin:
         return Text(name, text, place, fields, layout=layout, record=row or JsonObject(values, own))
 
     def problem(self, error: Exception, line: int) -> Problem:
-        """For a line that gave no record."""
+        """The problem to report for a line that gave no record."""
         return Problem(str(bad_file(self.place, str(error), line)), f"{self.name}:{line}")
 
 
 def read_jsonl(lines: TextIO, origin: Origin) -> Iterator[Item]:
-    """One object a line."""
+    """The texts of JSONL, which has one object on each line."""
     for number, line in enumerate(iter(lambda: lines.readline(streams.MAX_CHARACTERS + 1), ""), 1):
         try:
             if len(line) > streams.MAX_CHARACTERS:
@@ -72,18 +74,16 @@ def read_jsonl(lines: TextIO, origin: Origin) -> Iterator[Item]:
                 yield origin.item(record, "line", number, JSON_LINES)
         except AnasampleError as error:
             yield origin.problem(error, number)
-            rest = streams.MAX_CHARACTERS
-            while len(line) > streams.MAX_CHARACTERS and not line.endswith("\n"):
-                if rest < 0:
+            if len(line) > streams.MAX_CHARACTERS and not line.endswith("\n"):
+                rest = lines.readline(streams.MAX_CHARACTERS + 1)
+                if rest and not rest.endswith("\n"):
                     raise AnasampleError(
                         f"line {number} has no end in sight, so the rest was not read."
                     ) from error
-                line = line[: streams.MAX_CHARACTERS] + (lines.readline(rest + 1) or "\n")[-1]
-                rest = -1
 
 
 def read_json(text: str, origin: Origin) -> Iterator[Item]:
-    """An object, an array of them, or several of either one after another."""
+    """The texts of a JSON object, of an array of them, or of several of either in a row."""
     number, done = 0, 0
     while (start := _SPACE.match(text, done).end()) < len(text):  # type: ignore[union-attr]
         with json_errors(is_line=False):

@@ -31,7 +31,7 @@ def _words(marked_up: str) -> str:
 
 
 def subtitle_prose(subtitles: str) -> str:
-    """Cues run on. A dash opens another paragraph, and `<v Anna>` is one of its own: `Anna: ...`."""
+    """The cues as running text. A dash opens a paragraph, and `<v Anna>` one that starts `Anna:`."""
     paragraphs: list[list[str]] = [[]]
     for cue in _cues(subtitles):
         unnamed, *voices = _VOICE.split(cue)

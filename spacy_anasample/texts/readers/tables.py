@@ -40,7 +40,7 @@ class _Reading(NamedTuple):
 def _readings(opening: list[str]) -> Iterator[_Reading]:
     for number, line in enumerate(opening):
         for mark in _DELIMITERS:
-            is_padded = line.count(mark) == line.count(f"{mark} ") > 1
+            is_padded = line.count(mark) > 1 and line.count(mark) == line.count(f"{mark} ")
             rows = csv.reader([line.strip("\r\n\ufeff")], delimiter=mark, skipinitialspace=is_padded)
             yield _Reading(number, mark, next(rows, []))
 
@@ -87,7 +87,7 @@ class _Table:
         """Whether a line has the header's cells, quotes aside. In prose, a space follows each comma."""
         in_prose = "" if self.is_padded or self.delimiter == "\t" else "(?! )"
         cells = re.split(re.escape(self.delimiter) + in_prose, line)
-        return len(cells) >= self.width > 1 and bool(cells[0].strip() or self.width > 2)
+        return self.width > 1 and len(cells) >= self.width and bool(cells[0].strip() or self.width > 2)
 
     def has_no_quoting(self, opening: list[str]) -> bool:
         """Much TSV is written without it, so that a cell may start with `"Hallo", sagte er`."""
@@ -138,7 +138,7 @@ class _Table:
 
 
 def read_table(stream: TextIO, origin: Origin) -> Iterator[Item]:
-    """The delimiter is the one that parts the header."""
+    """The text of each row of a table. The delimiter is the one that parts the header."""
     csv.field_size_limit(streams.MAX_CHARACTERS)
     lines = streams.lines(stream)
     if not any(map(str.strip, opening := list(islice(lines, MOST_LINES_ABOVE)))):

@@ -22,8 +22,10 @@ def _pieces(element: Any, is_running: bool, in_speech: bool = False) -> Iterator
     name = etree.QName(element).localname
     own = [element.text or "", *(child.tail or "" for child in element)]
     before = after = _PARAGRAPH if name in _PARAGRAPHS or not is_running else ""
-    if name in _LINE_BREAKS:
-        before, after = _JOIN if element.get("break") == "no" else _LINE if name in ("lb", "br") else "", ""
+    if name in _LINE_BREAKS and element.get("break") == "no":
+        before, after = _JOIN, ""
+    elif name in _LINE_BREAKS:
+        before, after = _LINE if name in ("lb", "br") else "", ""
     elif name == "speaker":
         yield "".join(element.itertext()).strip().rstrip(".:") + ": "
         return
@@ -42,7 +44,7 @@ def _pieces(element: Any, is_running: bool, in_speech: bool = False) -> Iterator
 
 
 def xml_prose(source: str) -> str:
-    """Notes follow the text. A speech of a play is a paragraph that opens with `Speaker: `."""
+    """The text of a document, and then its notes. A play's speech opens with `Speaker: `."""
     parser = etree.XMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True)
     try:
         root: Any = etree.fromstring(source.lstrip().encode(), parser)
