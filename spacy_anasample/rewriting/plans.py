@@ -10,7 +10,8 @@ from spacy.tokens import Doc, Span, Token
 from ..doc.entities import NOUN_KINDS, Extent, Outline
 from ..doc.links import record_of
 from ..doc.store import LinkRecord, span_at
-from ..grammar.agreement import ANY, NEUTER, PLURAL, SINGULAR
+from ..grammar.agreement import ANY, NEUTER, PLURAL, SINGULAR, first_name_gender, values_of_form
+from ..grammar.words import WORDS
 from .context import context_of
 from .descriptions import in_place_of_description
 from .phrases import wording_of
@@ -140,10 +141,20 @@ class Planner:
         verb, own = finite_verb(pronoun), self._index.by_token.get(pronoun.i)
         if verb is None or not _is_possessive(pronoun) or pronoun.lower_.startswith("d"):
             return False
-        subjects = (c for c in verb.children if c.dep_ == "sb" and c.tag_ in ("NE", "PPER"))
-        others = {self._index.by_token.get(subject.i, own) for subject in subjects} - {own}
+        # A name shows no case, so the parser may take a subject for an object.
+        verbs = [verb, *(child for child in verb.children if child.dep_ == "oc" and "FIN" not in child.tag_)]
+        arguments = (child for part in verbs for child in part.children)
+        people = (c for c in arguments if c.ent_type_ == "PER" or (c.dep_ == "sb" and c.tag_ == "PPER"))
         allowed = allowed_by(pronoun, is_possessive=True)
-        return any(self._index.outlines[other].values & allowed for other in others if other is not None)
+        for person in people:
+            number = self._index.by_token.get(person.i)
+            if number is None:  # mentioned only here
+                values = (first_name_gender(person.left_edge.text) or ANY) & values_of_form(person.lower_)
+            else:
+                values = self._index.outlines[number].values
+            if number != own and values & allowed and person.lower_ not in WORDS["other_persons"]:
+                return True
+        return False
 
     def _upsets_pronoun(self, mention: Span, gender: int) -> bool:
         """Whether a pronoun follows, before the entity's next noun, that does not fit this gender."""
