@@ -7,7 +7,6 @@ python -m training.figures CORPORA plays MODEL...      on held-out plays
 python -m training.figures CORPORA curve MODEL...      precision and recall by threshold, and the figure
 python -m training.figures CORPORA adapting MODEL...   adapted to ten texts, and to plays
 python -m training.figures CORPORA untidy MODEL...     the share of links that untidy text changes
-python -m training.figures CORPORA rewrites MODEL...   replacements drawn at random, to be read
 """
 
 import random
@@ -34,7 +33,6 @@ from spacy_anasample.learning.adapting import adapt
 from spacy_anasample.model.folder import load_model
 from spacy_anasample.model.model import Model, Request
 from spacy_anasample.pipelines import parser
-from spacy_anasample.rewriting.plans import KINDS
 from spacy_anasample.support.measures import paired_difference
 from training.common import PIPELINE, ROOT, gold_docs, records, split_held_out, split_plays
 
@@ -193,21 +191,6 @@ def untidy(corpora: Path, names: list[str]) -> Iterator[object]:
             yield name, kind, f"{len(changed)} of {len(clean)}"
 
 
-def rewrites(corpora: Path, names: list[str]) -> Iterator[object]:
-    """From news and encyclopedia texts."""
-    news = [doc.text for doc in gold_docs(corpora / "parcorfull-news")]
-    articles = [record["text"][:4000] for record in records(corpora / "unlabelled" / "wikipedia.jsonl")[::12]]
-    for name in names:
-        (nlp := spacy.load(PIPELINE)).add_pipe("anaphora_resolver", config={"model": name})
-        docs = list(nlp.pipe([*news, *articles]))
-        found = [(doc.text, new) for doc in docs for new in doc._.anaphora_replacements]
-        linked = sum(link.kind in KINDS for doc in docs for link in doc._.anaphora)
-        yield name, f"{len(found)} of {linked} linked pronouns"
-        for text, (start, end, new, _) in random.Random(0).sample(found, 200):
-            before, after = text[max(start - 200, 0) : start], text[end : end + 40]
-            yield " ".join(f"{before}[{text[start:end]} > {new}]{after}".split())
-
-
 if __name__ == "__main__":
     _, folder, task, *models = sys.argv
     tasks = {
@@ -218,7 +201,6 @@ if __name__ == "__main__":
         "curve": curve,
         "adapting": adapting,
         "untidy": untidy,
-        "rewrites": rewrites,
     }
     for row in tasks[task](Path(folder), models):
         print(row, flush=True)

@@ -14,6 +14,7 @@ from ..grammar.markables import Markables
 from ..grammar.names import Bearer, are_different_people
 from ..grammar.pronouns import Kind
 from ..grammar.rivals import contrast_of, rivals
+from ..grammar.speech import row_of_label
 from ..grammar.sureness import sureness
 from .assembly import Decisions
 
@@ -59,7 +60,7 @@ class Entities:
         self._is_noun = m.is_noun_phrase.tolist()
         self._rivals = rivals(m)
         for turn in m.turns:
-            if (row := m.simple_at.get(turn.speaker)) is not None:
+            if (row := row_of_label(m, turn.speaker)) >= 0:
                 self[row].label = m.bearers.get(row)
         for row, entry in m.known.items():
             self[row].entry = entry

@@ -129,7 +129,7 @@ def name_words(parse: Parse, phrase: Phrase, has_determiner: bool) -> tuple[str,
             tokens = list(core)
     while len(tokens) > 1 and _is_title(parse, *tokens[:2]):  # Baron Botho
         tokens = tokens[1:]
-    if all(_is_no_name(parse, token) for token in tokens):
+    if phrase.start not in parse.label_names and all(_is_no_name(parse, token) for token in tokens):
         return ()
     words = [word for token in tokens for word in parse.lower[token].split() if word != "&"]
     return tuple(word for word in words if word not in WORDS["name_affixes"])

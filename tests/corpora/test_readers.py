@@ -210,13 +210,14 @@ def test_a_model_trained_on_tueba_resolves_raw_text(run, tmp_path, parser):
 
 
 def test_a_treebanks_tags_tell_pronouns_that_are_spelt_otherwise(run, tmp_path):
-    (tmp_path / "dialect").write_text(
-        (DATA / "tueba.export").read_text("utf-8").replace("Sie\t", "Se\t"), "utf-8"
-    )
-    run("train", tmp_path / "dialect", "-o", tmp_path / "model")
-    assert (
-        json.loads((tmp_path / "model" / "model.json").read_text("utf-8"))["training_data"]["anaphors"] == 6
-    )
+    def anaphors(text):
+        (tmp_path / "corpus").write_text(text, "utf-8")
+        run("train", tmp_path / "corpus", "--config", "paper", "-o", tmp_path / "model", "--force")
+        return json.loads((tmp_path / "model" / "model.json").read_text("utf-8"))["training_data"]["anaphors"]
+
+    text = (DATA / "tueba.export").read_text("utf-8")
+    assert "Sie\t" in text
+    assert anaphors(text.replace("Sie\t", "Se\t")) == anaphors(text)
 
 
 def test_evaluate_counts_and_matches_the_component(run):

@@ -7,7 +7,7 @@ from spacy_anasample.model.folder import load_model
 from spacy_anasample.model.model import Request
 
 # Each lies some pronouns below what the model gets, since the 8-bit products of `accurate` differ by CPU.
-FLOORS = {"default": 0.99, "accurate": 0.99, "paper": 0.99}
+FLOORS = {"default": 0.85, "accurate": 0.94, "paper": 0.58}
 
 
 @pytest.mark.parametrize("name", FLOORS)

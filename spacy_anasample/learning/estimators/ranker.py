@@ -105,7 +105,7 @@ class Ranker(PairClassifier):
         ends = np.append(starts[1:], len(groups))
         size = BATCH_ANAPHORS if self.groups_ is not None else 8 * BATCH_ANAPHORS
         count = math.ceil(len(starts) / size)
-        epochs = self.epochs if self.start else max(self.epochs, math.ceil(MIN_STEPS / count))
+        epochs = max(self.epochs, math.ceil(MIN_STEPS / count))
         for epoch in range(epochs):
             for number, batch in enumerate(np.array_split(random.permutation(len(starts)), count)):
                 owner, rows = ranges(starts[batch], ends[batch])

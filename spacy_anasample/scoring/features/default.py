@@ -7,6 +7,8 @@ import numpy as np
 
 from ...candidates.pairs import Pairs
 from ...errors import AnasampleError
+from ...grammar.clauses import Function
+from ...grammar.forms import Form
 from ...grammar.lexicon import lexicon
 from ...grammar.pronouns import KINDS, Kind
 from ...support.arrays import Array, from_npz, one_thread, softmax_by_run, with_prefix
@@ -62,5 +64,9 @@ def default_features(pairs: Pairs, vocabulary: Vocabulary, *, version: int = VER
     table.number("reader.share", shares)
     table.number("pair.none", pairs.is_none)
     table.category("pair.kind", m.kind[pairs.anaphor], len(KINDS))
+    # With these, a classifier can learn where a user's texts differ from the reader's.
+    table.category("candidate.function", m.function[pairs.candidate], len(Function))
+    table.category("candidate.form", m.form[pairs.candidate], len(Form))
+    table.category("pair.sentences", pairs.sentence_distance, 4)
     table.numbers("reader.vector", scored[:, 1:])
     return table
