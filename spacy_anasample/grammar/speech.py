@@ -163,6 +163,19 @@ def may_address(m: Markables) -> Array:
     return flags
 
 
+def _acting_before(m: Markables, row: int) -> list[int]:
+    """The subjects of the narration before a markable in its paragraph, of whom one probably speaks."""
+    paragraphs = m.parse.paragraphs
+    return [
+        other
+        for other in range(max(row - MAX_CLIMB, 0), row)
+        if m.function[other] == Function.SUBJECT
+        and m.turn_kind[other] == TurnKind.NARRATION
+        and paragraphs[m.head[other]] == paragraphs[m.head[row]]
+        and m.doc[other] == m.doc[row]
+    ]
+
+
 def never_meant(m: Markables) -> dict[int, list[int]]:
     """For whoever is talked of in a turn, those who speak or are addressed in it, and the other way round."""
     if (m.turn_kind == TurnKind.NARRATION).all():
@@ -172,9 +185,13 @@ def never_meant(m: Markables) -> dict[int, list[int]]:
     present = [
         [row for row in rows if row >= 0] for rows in np.column_stack(m.shared(named_speakers)).tolist()
     ]
-    for row in np.flatnonzero(m.shared(vocatives)).tolist():
-        present[m.turn[row]] = [*present[m.turn[row]][:MOST_PRESENT], row]
     found: dict[int, list[int]] = {}
+    for row in np.flatnonzero(m.shared(vocatives) & (m.turn_kind != TurnKind.NARRATION)).tolist():
+        speaker = int(m.shared(named_speakers).named[m.turn[row]])
+        found[row] = [speaker] if speaker >= 0 else _acting_before(m, row)
+        if speaker > row and m.form[speaker] != Form.NAME:
+            found.setdefault(speaker, []).append(row)
+        present[m.turn[row]] = [*present[m.turn[row]][:MOST_PRESENT], row]
     for row, turn in zip(np.flatnonzero(is_talked_of).tolist(), m.turn[is_talked_of].tolist(), strict=True):
         if m.form[row] != Form.NAME:
             found[row] = present[turn]

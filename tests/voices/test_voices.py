@@ -93,6 +93,11 @@ def test_whoever_is_talked_of_is_hardly_the_speaker(parser):
     assert link.antecedent == 0
 
 
+def test_whoever_acts_before_a_quotation_is_hardly_called_in_it(parser):
+    doc = parser("Der Koch seufzte. „Geh heim, Bruno!“")
+    assert decoded("chains", doc, {(1, 0): 0.6, (1, 1): 0.4}).links == []
+
+
 @pytest.mark.parametrize(("other", "is_joined"), [("Ida", False), ("Ida Stern", False), ("Frau Ohm", True)])
 def test_two_people_with_different_names_are_not_one(parser, other, is_joined):
     resolution = decoded("chains", parser(f"Greta kam spät. Dann ging {other} heim."), {(1, 0): 0.99})

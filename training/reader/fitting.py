@@ -33,13 +33,13 @@ class Recipe:
     mention_width: int = 128
     word_layers: int = 2
     mention_layers: int = 2
-    epochs: int = 12
-    batches_a_step: int = 3
+    epochs: int = 9
+    batches_a_step: int = 1
     chains_an_epoch: int = 2  # how often whole chains are read
-    learning_rate: float = 0.004
+    learning_rate: float = 0.0035
     weight_decay: float = 0.05
-    dropout: float = 0.1
-    word_dropout: float = 0.15
+    dropout: float = 0.05
+    word_dropout: float = 0.1
     link_weight: float = 0.25  # of the loss on each layer's guesses
     seed: int = 0
 
