@@ -13,7 +13,7 @@ from ..grammar.clauses import Function
 from ..grammar.persons import Person
 from ..grammar.pronouns import NOUN_KINDS, Kind
 from ..grammar.rivals import is_main_subject
-from ..grammar.speech import may_address, never_meant
+from ..grammar.speech import may_address, never_meant, speakers_in_directions
 from ..grammar.sureness import sureness
 from ..grammar.turns import TurnKind
 from ..support.registry import register
@@ -72,6 +72,7 @@ class ChainsPass:
         """Link all anaphors of the ranking. Reflexives come last, since they follow what binds them."""
         m, pairs = self.m, self._ranking.pairs
         ranked = self._ranking.select(self._ranking.scores > NEGLIGIBLE).best_first()
+        ranked |= {row: [Option(label, BY_GRAMMAR)] for row, label in speakers_in_directions(m).items()}
         by_grammar = self._joined_by_grammar()
         anaphors = pairs.anaphor[pairs.starts].tolist()
         for row in anaphors:

@@ -97,6 +97,19 @@ def in_directions(m: Markables) -> Array:
     return cast(Array, is_marked & (m.turn_kind == TurnKind.LABELLED))
 
 
+def speakers_in_directions(m: Markables) -> dict[int, int]:
+    """The label for each pronoun that opens a stage direction and agrees with it: `(Sie geht.)`"""
+    rows = np.flatnonzero(m.shared(in_directions) & (m.form == Form.PERSONAL) & ~m.is_es).tolist()
+    labels = m.shared(named_speakers).named[m.turn]
+    return {
+        row: int(labels[row])
+        for row in rows
+        if m.parse.words[m.head[row] - 1] == "("
+        and labels[row] >= 0
+        and m.likely[row] & m.likely[labels[row]]
+    }
+
+
 def in_loud_sentences(m: Markables) -> Array:
     """Each markable of a question, an exclamation or a sentence that breaks off."""
     return np.isin(m.sentence, m.parse.sentences[list(tokens_where(m.parse.words, _LOUD_MARKS))])

@@ -21,7 +21,10 @@ def against_the_grain(tmp_path_factory):
     """A corpus in which `er` always takes the object."""
     path = tmp_path_factory.mktemp("adapting") / "objects.marked"
     texts = [
-        f"Der {one} lobt [den {other}|1], und [er|1] geht." for one in MEN for other in MEN if one != other
+        f"Der {one} verlässt [den {other}|1]. Dann geht [er|1] heim."
+        for one in MEN
+        for other in MEN
+        if one != other
     ]
     path.write_text("\n[# text]\n".join(texts), "utf-8")
     return path
@@ -40,7 +43,7 @@ def test_many_texts_teach_and_the_old_knowledge_stays(run, parser, against_the_g
     output = run("train", against_the_grain, "--from", "default", "-o", tmp_path / "m").stdout
     assert "before, 1.000 after" in output
     assert "no better" not in output
-    adapted, text = resolver(model=str(tmp_path / "m")), "Der Knecht lobt den Schmied, und er geht."
+    adapted, text = resolver(model=str(tmp_path / "m")), "Der Knecht verlässt den Schmied. Dann geht er heim."
     assert (links(resolver()(parser(text))), links(adapted(parser(text)))) == (
         [("er", "Der Knecht")],
         [("er", "den Schmied")],

@@ -79,7 +79,7 @@ def links_of(monkeypatch, float_products):
     return resolve
 
 
-@pytest.mark.parametrize("name", [path.name for path in sorted(STORED.glob("model-[123]-*"))])
+@pytest.mark.parametrize("name", [path.name for path in sorted(STORED.glob("model-[1236]-*"))])
 def test_model_folders_give_the_same_links(links_of, name):
     assert links_of(name, annotated_doc()) == EXPECTED[name]
 

@@ -38,7 +38,7 @@ CASES = {
     "the verb sein": "Der Weg muss kurz {sein}.",
     "nothing before": "{Sie} lachte.",
     "heading": "Ida Stern\n\nSie führt die Kasse.\n\n[Greta Ohm]\n\n{Sie} pflegt den Garten.",
-    "polite at the start": "Wir haben die Rechnung geprüft. {Ihre} Erstattung kommt am Montag.",
+    "polite at the start": "Wir haben die Lieferung verschickt. {Ihr} Konto belasten wir morgen.",
     "main subject before a noun": "{Er} hoffte, dass sein Onkel bald käme.",
     "object of its own group": "Ida und Ole kamen herein. Sie grüßten {ihn}.",
     "line break": "[Der Schaffner] prüfte am Abend\r\nalle Karten. {Er} war müde.",

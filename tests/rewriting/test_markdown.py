@@ -13,7 +13,7 @@ SOURCES = [
     "\n\n```\nEr fror.\n```\n\n{} fror.",
     "\n\n| `Er fror.` | {} fror. |\n|---|---|",
     "[Sein Laden] war zu. {} fror.\n\n[Sein Laden]: https://example.invalid",
-    "Siehe [unten](#sein-laden).\n\n## Sein Laden\n\n{} fror.",
+    "{} fror. Siehe [unten](#sein-laden).\n\n## Sein Laden",
     "**{}** fror.",
 ]
 

@@ -94,8 +94,8 @@ def test_whoever_is_talked_of_is_hardly_the_speaker(parser):
 
 
 def test_whoever_acts_before_a_quotation_is_hardly_called_in_it(parser):
-    doc = parser("Der Koch seufzte. „Geh heim, Bruno!“")
-    assert decoded("chains", doc, {(1, 0): 0.6, (1, 1): 0.4}).links == []
+    doc = parser("Der Nachbar seufzte. „Ich warte nicht, Paul.“")
+    assert decoded("chains", doc, {(2, 0): 0.6, (2, 2): 0.4}).links == []
 
 
 @pytest.mark.parametrize(("other", "is_joined"), [("Ida", False), ("Ida Stern", False), ("Frau Ohm", True)])

@@ -13,7 +13,7 @@ from .base import PairClassifier
 
 BATCH_ANAPHORS = 48
 # A small corpus gets more epochs, or it would hardly be learnt at all.
-MIN_STEPS = 300
+MIN_STEPS, MIN_FURTHER_STEPS = 300, 100
 
 
 def ranking_gradient(logits: Array, labels: Array, starts: Array) -> Array:
@@ -105,7 +105,7 @@ class Ranker(PairClassifier):
         ends = np.append(starts[1:], len(groups))
         size = BATCH_ANAPHORS if self.groups_ is not None else 8 * BATCH_ANAPHORS
         count = math.ceil(len(starts) / size)
-        epochs = max(self.epochs, math.ceil(MIN_STEPS / count))
+        epochs = max(self.epochs, math.ceil((MIN_FURTHER_STEPS if self.start else MIN_STEPS) / count))
         for epoch in range(epochs):
             for number, batch in enumerate(np.array_split(random.permutation(len(starts)), count)):
                 owner, rows = ranges(starts[batch], ends[batch])
