@@ -20,7 +20,7 @@ def blocks_of(name, language):
     return "\n".join(blocks)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/rewriting.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/rewriting.md", "docs/speakers.md"])
 def test_examples_run(name):
     exec(blocks_of(name, "python"), {})
 

@@ -265,16 +265,16 @@ class Finder:
             print(os.environ.get({variable!r}), flush=True)
             os._exit(0)
 sys.meta_path.insert(0, Finder())
-import spacy_anasample.scoring.{module}
+import spacy_anasample.{module}
 """
 
 
 @pytest.mark.parametrize(
     ("module", "library", "variable"),
     [
-        ("encoder.scorer", "onnxruntime", "ORT_DISABLE_TELEMETRY"),
-        ("encoder.scorer", "huggingface_hub", "HF_HUB_DISABLE_TELEMETRY"),
-        ("attention.network", "huggingface_hub", "HF_HUB_DISABLE_TELEMETRY"),
+        ("scoring.encoder.scorer", "onnxruntime", "ORT_DISABLE_TELEMETRY"),
+        ("scoring.encoder.scorer", "huggingface_hub", "HF_HUB_DISABLE_TELEMETRY"),
+        ("legacy.attention.network", "huggingface_hub", "HF_HUB_DISABLE_TELEMETRY"),
     ],
 )
 def test_telemetry_is_off_before_a_library_is_imported(module, library, variable):
