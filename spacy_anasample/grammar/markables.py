@@ -17,7 +17,8 @@ from .forms import NOUN_FORMS, PRONOUN_FORMS, Article, Form, article_of, form_of
 from .identity import first_of_same_entity, first_of_same_wording
 from .known import Entry, Known
 from .lexicon import Trait, lexicon
-from .names import join_names, known_match, name_agreement
+from .name_words import known_match
+from .names import join_names, name_agreement
 from .parse import MAX_CLIMB
 from .persons import Person, has_generic_owner, person_of
 from .phrases import find_phrases
